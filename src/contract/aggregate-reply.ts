@@ -1,0 +1,87 @@
+import Type, { type Static } from "typebox";
+import { CertificateName } from "./aggregate-request.ts";
+import { ByName, Choice, Closed, Note, NumberOrNull, Seed } from "./building-blocks.ts";
+import { Model } from "./families/index.ts";
+import { Predictions } from "./predict.ts";
+
+const Numbers = (description: string): Type.TArray<Type.TNumber> => Type.Array(Type.Number(), { description });
+
+export const Risk = Closed({
+  empirical: Type.Number({ description: "The mean loss on the rows that were sent. It flatters the fit." }),
+  estimate: NumberOrNull("The risk on new rows, approximately. Not a guarantee."),
+  standardError: NumberOrNull("Of `estimate`, approximately."),
+  upper: NumberOrNull("The certificate: the true risk is at most this, with probability 1 − delta."),
+  delta: Type.Number(),
+  certificate: CertificateName,
+  scope: Choice(["full", "capped"], { description: "`capped`: what is bounded is the mean of min(loss, cap)." }),
+  cap: NumberOrNull("The largest loss that the bound allows for."),
+  statement: Type.String({ description: "What is guaranteed, or why `upper` is null." }),
+});
+export type Risk = Static<typeof Risk>;
+
+const PaperBound = Closed(
+  {
+    rBar: NumberOrNull("A guarantee only where `applies` is true."),
+    applies: Type.Boolean({ description: "Whether every candidate with weight has zero loss on every row." }),
+    epsilon: NumberOrNull("ε = 2·ln(2N/δ)/n."),
+    iterations: Type.Integer(),
+    sequence: Numbers("r̄_0 … r̄_N."),
+    constants: Closed({ K1: Type.Number(), K2: Type.Number(), K3: Type.Number() }),
+  },
+  { description: "Equation 1.2 of Koltchinskii and Panchenko, as published." },
+);
+
+export const Rademacher = Closed({
+  rBar: NumberOrNull("The local Rademacher bound on the true risk, valid for noisy data and for blends."),
+  iterations: Type.Integer({ description: "N." }),
+  sequence: Numbers("r̄_0 … r̄_N."),
+  norms: Numbers("The local Rademacher norm that each step used."),
+  statement: Type.String({ description: "What `rBar` and `paper.rBar` guarantee, or why they are null." }),
+  paper: PaperBound,
+});
+export type Rademacher = Static<typeof Rademacher>;
+
+export const Comparison = Closed(
+  {
+    against: Type.String({ description: "`baseline`, or else the candidate with the lowest empirical risk." }),
+    upper: NumberOrNull("A certified bound on the difference; without `baseline`, from every candidate at once."),
+    estimate: NumberOrNull("The difference on new rows, approximately. Not a guarantee."),
+    standardError: NumberOrNull("Of `estimate`, approximately."),
+    statement: Type.String({ description: "What is guaranteed, or why `upper` is null." }),
+  },
+  { description: "The blend's risk minus a single candidate's. Negative means that the blend is better." },
+);
+export type Comparison = Static<typeof Comparison>;
+
+export const CandidateReport = Closed({
+  empirical: Type.Number({ description: "Its own mean loss on the rows." }),
+  weightSpread: Type.Optional(
+    Type.Number({ description: "The standard deviation of its weight over fits on parts of the rows." }),
+  ),
+  redundantWith: Type.Optional(
+    Type.String({ description: "For a candidate with no weight: the weighted one closest to it." }),
+  ),
+});
+export type CandidateReport = Static<typeof CandidateReport>;
+
+export const AggregateReply = Closed(
+  {
+    weights: ByName(Type.Number()),
+    intercept: Type.Optional(
+      Type.Number({ description: "For `linear`: added to the weighted sum of the clipped candidates." }),
+    ),
+    risk: Risk,
+    comparison: Type.Optional(Comparison),
+    rademacher: Rademacher,
+    candidates: ByName(CandidateReport),
+    notes: Type.Array(Note, { description: "What was done to the input, and what to do next." }),
+    seed: Seed,
+    model: Model,
+    predictions: Predictions,
+  },
+  {
+    title: "AggregateReply",
+    description: "Every risk is in the units of the loss. Each bound holds at `delta` on its own.",
+  },
+);
+export type AggregateReply = Static<typeof AggregateReply>;

@@ -1,0 +1,81 @@
+import Type, { type Static } from "typebox";
+import { ByName, Choice, Closed, Delta, Draws, Interval, LabelColumn, Seed, WideColumn } from "./building-blocks.ts";
+import { FamilySpec } from "./families/index.ts";
+import { Floor } from "./families/predictions.ts";
+import { At } from "./predict.ts";
+
+const Samples = Closed({
+  y: Type.Optional(
+    LabelColumn({
+      description: "The target: numbers, or labels. A row whose y is null is predicted but not learned from.",
+    }),
+  ),
+  x: Type.Optional(
+    WideColumn({ description: "For wavelet and concept families: a number per row, or an array per row." }),
+  ),
+  fold: Type.Optional(LabelColumn({ description: "For out-of-fold predictions: the fold that held each row out." })),
+  group: Type.Optional(LabelColumn({ description: "For dependent rows: the group of each, such as a patient." })),
+});
+
+export const LossName = Choice(["squared", "absolute", "pinball", "brier", "log", "zero-one"], {
+  description: "Default: `squared` for numbers, `brier` with `classes`, `zero-one` for concept families.",
+});
+export type LossName = Static<typeof LossName>;
+
+export const MethodName = Choice(["progressive", "aew", "q-aggregation", "stacking", "erm", "linear"], {
+  description: "How the weights are fitted. Default `progressive`.",
+});
+export type MethodName = Static<typeof MethodName>;
+
+export const CertificateName = Choice(["progressive", "uniform", "holdout", "folds", "rademacher", "none"], {
+  description:
+    "The theorem behind `risk.upper`. The default follows from the other options; one that is not valid is refused.",
+});
+export type CertificateName = Static<typeof CertificateName>;
+
+const Share = (description: string): Type.TNumber =>
+  Type.Number({ exclusiveMinimum: 0, exclusiveMaximum: 1, description });
+
+export const AggregateRequest = Closed(
+  {
+    samples: Samples,
+    family: FamilySpec,
+    at: Type.Optional(At),
+    loss: Type.Optional(LossName),
+    quantile: Type.Optional(Share("For `pinball` loss: the level that the candidates predict.")),
+    floor: Type.Optional(Floor),
+    range: Type.Optional(Interval({ description: "Limits on y that were known before the rows were seen." })),
+    delta: Type.Optional(Delta),
+    method: Type.Optional(MethodName),
+    temperature: Type.Optional(
+      Type.Number({
+        exclusiveMinimum: 0,
+        description: "For `aew`, and `q-aggregation` with a prior: T, in the units of the loss. Default 1.",
+      }),
+    ),
+    prior: Type.Optional(
+      ByName(Type.Number({ minimum: 0 }), {
+        description: "A prior weight for every candidate, in any scale. Default uniform.",
+      }),
+    ),
+    certificate: Type.Optional(CertificateName),
+    holdoutShare: Type.Optional(Share("The share of the rows that is held out. Default 0.5.")),
+    design: Type.Optional(
+      Choice(["random", "fixed"], {
+        description: "Whether the rows were drawn or chosen. A fixed design gets no certificate.",
+      }),
+    ),
+    baseline: Type.Optional(
+      Type.String({ description: "The candidate to compare the blend with. Default: the best one." }),
+    ),
+    seed: Type.Optional(Seed),
+    draws: Type.Optional(Draws),
+  },
+  { title: "AggregateRequest" },
+);
+export type AggregateRequest<Family extends FamilySpec = FamilySpec> = Omit<
+  Static<typeof AggregateRequest>,
+  "family"
+> & {
+  family: Family;
+};

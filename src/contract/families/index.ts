@@ -1,0 +1,13 @@
+import type { Static } from "typebox";
+import { Tagged } from "../building-blocks.ts";
+import { PredictionsFamily, PredictionsModel } from "./predictions.ts";
+
+export const FAMILY_SCHEMAS = [PredictionsFamily] as const;
+
+export const MODEL_SCHEMAS = [PredictionsModel] as const;
+
+export const FamilySpec = Tagged(FAMILY_SCHEMAS, { description: "The candidate estimators." });
+export type FamilySpec = Static<typeof FamilySpec>;
+
+export const Model = Tagged(MODEL_SCHEMAS, { description: "Everything that `/v1/predict` needs. Store it as it is." });
+export type Model = Static<typeof Model>;

@@ -1,0 +1,46 @@
+import Type, { type Static } from "typebox";
+import { ByName, Choice, Classes, Closed, Interval, ModelVersion, WideColumn } from "../building-blocks.ts";
+
+export const PredictionsFamily = Closed(
+  {
+    type: Type.Literal("predictions"),
+    candidates: ByName(WideColumn(), {
+      description:
+        "Each model's prediction per row. With `classes`: the probabilities in their order, or a label, or (two classes) the probability of the last class.",
+    }),
+    classes: Type.Optional(Classes({ description: "The labels that `y` may take." })),
+  },
+  { title: "PredictionsFamily", description: "Your own models' predictions on rows that they were not trained on." },
+);
+export type PredictionsFamily = Static<typeof PredictionsFamily>;
+
+export const Floor = Type.Number({
+  minimum: 1e-15,
+  exclusiveMaximum: 0.5,
+  description:
+    "For `log` loss: candidates are mixed with the uniform law until no probability is under this. Default 1e-4.",
+});
+
+export const PredictionsModel = Closed(
+  {
+    version: ModelVersion,
+    type: Type.Literal("predictions"),
+    weights: ByName(Type.Number(), { minProperties: 1 }),
+    intercept: Type.Optional(Type.Number()),
+    range: Type.Optional(Interval({ description: "Candidates and the blend are clipped to this." })),
+    classes: Type.Optional(Classes()),
+    output: Type.Optional(
+      Choice(["probability", "probabilities"], {
+        description: "With `classes`: the probability of the last class, or one probability per class.",
+      }),
+    ),
+    floor: Type.Optional(Floor),
+    hardLabels: Type.Optional(
+      Type.Boolean({
+        description: "A gap is filled with the likeliest label of the other candidates, not their mean.",
+      }),
+    ),
+  },
+  { title: "PredictionsModel" },
+);
+export type PredictionsModel = Static<typeof PredictionsModel>;

@@ -1,0 +1,5 @@
+import type { FamilySpec, Model } from "../contract/families/index.ts";
+import type { Family } from "./family.ts";
+
+/** Every `family.type`, which is also the `type` of its model. */
+export const FAMILIES = {} as Record<FamilySpec["type"], Family<FamilySpec, Model>>;

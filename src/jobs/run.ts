@@ -1,0 +1,11 @@
+import { decodeRequest } from "./decode.ts";
+import { encodeReply } from "./encode.ts";
+import type { Encoded, Job } from "./job.ts";
+import { ROUTES, type Route } from "./routes.ts";
+
+/** The whole of one request: bytes in, bytes out. A refusal is a thrown `Problem`. */
+export async function runJob(job: Job): Promise<Encoded> {
+  const route: Route = ROUTES[job.route];
+  const request = await decodeRequest(job);
+  return encodeReply(route.answer(request as never, job.limits), job);
+}

@@ -1,0 +1,43 @@
+import { createHash } from "node:crypto";
+import { uniformFloat64 } from "pure-rand/distribution/uniformFloat64";
+import { uniformInt } from "pure-rand/distribution/uniformInt";
+import { xoroshiro128plusFromState } from "pure-rand/generator/xoroshiro128plus";
+import type { RandomGenerator } from "pure-rand/types/RandomGenerator";
+
+/** A repeatable stream of random numbers. One seed gives independent streams for different purposes. */
+export class Random {
+  private readonly generator: RandomGenerator;
+
+  constructor(seed: number, purpose: string) {
+    // The generator's first draws follow its state closely, so the state is a digest.
+    const digest = createHash("sha256").update(`${seed} ${purpose}`).digest();
+    this.generator = xoroshiro128plusFromState([0, 4, 8, 12].map((offset) => digest.readInt32LE(offset)));
+  }
+
+  /** Uniform on [0, 1). */
+  uniform(): number {
+    return uniformFloat64(this.generator);
+  }
+
+  /** Uniform on 0 … count − 1. */
+  below(count: number): number {
+    return uniformInt(this.generator, 0, count - 1);
+  }
+
+  /** Fills `words` with independent fair bits. */
+  fillBits(words: Int32Array): Int32Array {
+    for (let i = 0; i < words.length; i++) words[i] = this.generator.next();
+    return words;
+  }
+
+  /** Shuffles in place. */
+  shuffle(values: Int32Array): Int32Array {
+    for (let i = values.length - 1; i > 0; i--) {
+      const other = this.below(i + 1);
+      const value = values[i];
+      values[i] = values[other];
+      values[other] = value;
+    }
+    return values;
+  }
+}

@@ -1,0 +1,81 @@
+import { readFileSync } from "node:fs";
+import { tooLarge } from "../contract/problem.ts";
+
+/** The exports of ./assembly. Arrays are passed as their `byteOffset`. */
+export type Kernels = Record<string, (...addressesAndSizes: number[]) => number>;
+
+const compiled = new WebAssembly.Module(readFileSync(new URL("../../dist/kernels.wasm", import.meta.url)));
+const PAGE_BYTES = 2 ** 16;
+const ADDRESSABLE_BYTES = 2 ** 32 - PAGE_BYTES;
+// The kernels' own constants live in the first page.
+const RESERVED_BYTES = PAGE_BYTES;
+const KEPT_BYTES = 192 * 2 ** 20;
+
+/**
+ * Memory that the SIMD kernels can reach, handed out like a stack. It never grows, since growing would detach every
+ * array in it; pages that are not touched cost nothing.
+ */
+export class Workspace {
+  readonly kernels: Kernels;
+  private readonly buffer: ArrayBuffer;
+  private top = RESERVED_BYTES;
+
+  constructor(bytes: number) {
+    const pages = Math.ceil(Math.min(bytes + RESERVED_BYTES, ADDRESSABLE_BYTES) / PAGE_BYTES);
+    const memory = new WebAssembly.Memory({ initial: pages, maximum: pages });
+    this.kernels = new WebAssembly.Instance(compiled, { env: { memory } }).exports as Kernels;
+    this.buffer = memory.buffer;
+  }
+
+  get freeBytes(): number {
+    return this.buffer.byteLength - this.top;
+  }
+
+  /** The contents are whatever was there before. */
+  floats(length: number): Float64Array {
+    return new Float64Array(this.buffer, this.reserve(8 * length), length);
+  }
+
+  zeros(length: number): Float64Array {
+    return this.floats(length).fill(0);
+  }
+
+  copyOf(values: ArrayLike<number>): Float64Array {
+    const copy = this.floats(values.length);
+    copy.set(values);
+    return copy;
+  }
+
+  /** The contents are whatever was there before. */
+  integers(length: number): Int32Array {
+    return new Int32Array(this.buffer, this.reserve(4 * length), length);
+  }
+
+  /** Frees what `use` allocates when it returns, so its result must not be such an array. */
+  scoped<Result>(use: () => Result): Result {
+    const top = this.top;
+    try {
+      return use();
+    } finally {
+      this.top = top;
+    }
+  }
+
+  private reserve(bytes: number): number {
+    const start = this.top;
+    const aligned = Math.ceil(bytes / 64) * 64;
+    if (aligned > this.freeBytes)
+      throw tooLarge("The request needs over 4 GiB of working memory. Send fewer rows or columns.");
+    this.top += aligned;
+    return start;
+  }
+}
+
+let kept: Workspace | undefined;
+
+/** Lends at least `bytes`. Ordinary jobs share one warm workspace; a large one gets its own, which is dropped afterwards. */
+export function withWorkspace<Result>(bytes: number, use: (workspace: Workspace) => Result): Result {
+  kept ??= new Workspace(KEPT_BYTES);
+  const workspace = bytes <= kept.freeBytes ? kept : new Workspace(bytes);
+  return workspace.scoped(() => use(workspace));
+}

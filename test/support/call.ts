@@ -1,0 +1,25 @@
+import { DEFAULT_LIMITS } from "../../src/contract/limits.ts";
+import { Problem } from "../../src/contract/problem.ts";
+import { runJob } from "../../src/jobs/run.ts";
+
+/** Runs a JSON request as a worker would, in this thread. */
+export async function call(route, request, limits = DEFAULT_LIMITS) {
+  const body = new TextEncoder().encode(JSON.stringify(request));
+  const reply = await runJob({ route, body, query: "", contentType: "application/json", limits });
+  return JSON.parse(new TextDecoder().decode(reply.body));
+}
+
+export const aggregate = (request, limits = DEFAULT_LIMITS) => call("aggregate", request, limits);
+
+/** The status and message with which a call is refused. */
+export async function refusal(pending) {
+  const outcome = await pending.catch((error) => error);
+  if (outcome instanceof Problem) return { status: outcome.status, detail: outcome.message };
+  throw outcome instanceof Error ? outcome : new Error("The request was accepted.");
+}
+
+export const supplied = (y, candidates, options = {}) => ({
+  samples: { y },
+  family: { type: "predictions", candidates },
+  ...options,
+});

@@ -1,0 +1,6 @@
+import { defineConfig } from "vitest/config";
+
+export default defineConfig({
+  // Simulations are bounded by their trial counts; the timeout only catches a hang.
+  test: { include: ["test/**/*.test.ts"], exclude: ["test/browser/**", "test/deploy/**"], testTimeout: 120_000 },
+});
