@@ -1,9 +1,13 @@
 import type { TSchema } from "typebox";
 import { AggregateReply } from "../contract/aggregate-reply.ts";
 import { AggregateRequest } from "../contract/aggregate-request.ts";
+import { BoundsReply, BoundsRequest } from "../contract/bounds.ts";
 import type { Limits } from "../contract/limits.ts";
+import { PlanReply, PlanRequest } from "../contract/plan.ts";
 import { PredictReply, PredictRequest } from "../contract/predict.ts";
 import { FAMILIES } from "../families/index.ts";
+import { boundLosses } from "./bounds.ts";
+import { plan } from "./plan.ts";
 
 export interface Route {
   request: TSchema;
@@ -24,6 +28,8 @@ export const ROUTES = {
     reply: PredictReply,
     answer: ({ model, at }: PredictRequest): PredictReply => ({ predictions: FAMILIES[model.type].predict(model, at) }),
   },
+  bounds: { request: BoundsRequest, reply: BoundsReply, answer: boundLosses },
+  plan: { request: PlanRequest, reply: PlanReply, answer: plan },
 } satisfies Record<string, Route>;
 
 export type RouteName = keyof typeof ROUTES;

@@ -1,0 +1,130 @@
+import Type, { type Static } from "typebox";
+import { LossKind, LossRange } from "./bounds.ts";
+import { Closed, Delta, NumberOrNull, Tagged } from "./building-blocks.ts";
+
+// Far above any real use, and low enough that no formula overflows.
+const LARGEST = 1e15;
+
+const Count = (minimum: number, description: string): Type.TInteger =>
+  Type.Integer({ minimum, maximum: LARGEST, description });
+
+const Rows = Count(1, "The number of rows.");
+
+const OracleQuestion = Closed(
+  {
+    n: Rows,
+    candidates: Count(2, "M, the number of candidates."),
+    kappa: Type.Number({ minimum: 1, maximum: LARGEST, description: "κ, the exponent of the margin assumption." }),
+    c: Type.Number({ exclusiveMinimum: 0, maximum: LARGEST, description: "The constant of the margin assumption." }),
+    K: Type.Number({
+      minimum: 1,
+      maximum: LARGEST,
+      description: "The most by which a candidate's loss can differ from the best possible predictor's.",
+    }),
+    excess: Type.Number({ minimum: 0, description: "𝓑, the best candidate's risk minus the least possible risk." }),
+  },
+  { description: "Theorem 2.1 of Chesneau and Lecué, for `aew` at temperature 1." },
+);
+export type OracleQuestion = Static<typeof OracleQuestion>;
+
+const Dimension = Count(2, "d: the sets lie in the unit cube of this dimension.");
+
+const FunctionClass = Tagged([
+  Closed({ type: Type.Literal("finite"), members: Count(2, "How many members it has.") }),
+  Closed({ type: Type.Literal("vc"), dimension: Count(1, "Its Vapnik–Chervonenkis dimension.") }),
+  Closed({
+    type: Type.Literal("bracketing"),
+    gamma: Type.Number({
+      exclusiveMinimum: 0,
+      exclusiveMaximum: 2,
+      description: "γ: its entropy with L2 brackets of size u grows as u^(−γ).",
+    }),
+  }),
+  Closed({
+    type: Type.Literal("smooth-boundary"),
+    dimension: Dimension,
+    smoothness: Type.Number({ exclusiveMinimum: 0, maximum: LARGEST, description: "α: how many derivatives it has." }),
+  }),
+  Closed({ type: Type.Literal("convex"), dimension: Dimension }),
+]);
+export type FunctionClass = Static<typeof FunctionClass>;
+
+const RateQuestion = Closed(
+  { n: Rows, class: FunctionClass, delta: Type.Optional(Delta) },
+  { description: "Theorems 2 and 3 of Koltchinskii and Panchenko." },
+);
+export type RateQuestion = Static<typeof RateQuestion>;
+
+const SampleSizeQuestion = Closed(
+  {
+    risk: Type.Number({ description: "The mean loss that you expect." }),
+    target: Type.Number({ description: "The upper bound that you want to be able to state." }),
+    standardDeviation: Type.Optional(
+      Type.Number({
+        minimum: 0,
+        description: "Of one row's loss. Default: the largest that `risk` and `range` allow.",
+      }),
+    ),
+    candidates: Type.Optional(Count(1, "How many candidates there are. Default 1.")),
+    loss: Type.Optional(LossKind),
+    range: Type.Optional(LossRange),
+    delta: Type.Optional(Delta),
+  },
+  { description: "How many rows each bound needs to reach a target." },
+);
+export type SampleSizeQuestion = Static<typeof SampleSizeQuestion>;
+
+export const PlanRequest = Closed(
+  {
+    oracle: Type.Optional(OracleQuestion),
+    rate: Type.Optional(RateQuestion),
+    sampleSize: Type.Optional(SampleSizeQuestion),
+  },
+  { title: "PlanRequest", description: "One or more questions. Each is answered under its own name." },
+);
+export type PlanRequest = Static<typeof PlanRequest>;
+
+const Statement = Type.String({ description: "What the answer does and does not say." });
+
+const OracleAnswer = Closed({
+  kind: Type.Literal("bound"),
+  beta1: Type.Number(),
+  beta2: Type.Number(),
+  gamma: Type.Number(),
+  bound: Type.Number({ description: "𝓑 + 4γ, a bound on the expected excess risk." }),
+  statement: Statement,
+});
+export type OracleAnswer = Static<typeof OracleAnswer>;
+
+const RateAnswer = Closed({
+  kind: Type.Literal("rate"),
+  formula: Type.String(),
+  exponent: Type.Number({ description: "δ_n falls as n^(−exponent), up to a logarithm." }),
+  deltaN: Type.Number({ description: "δ_n, with every unknown constant set to 1." }),
+  epsilon: Type.Number({ description: "ε = 2·ln(2N/δ)/n, the floor under the rate." }),
+  iterations: Type.Integer({ description: "N." }),
+  statement: Statement,
+});
+export type RateAnswer = Static<typeof RateAnswer>;
+
+const SampleSizeAnswer = Closed({
+  kind: Type.Literal("forecast"),
+  rows: Closed(
+    {
+      holdout: NumberOrNull("Held-out rows for one frozen predictor, not counting those that fit it."),
+      progressive: Type.Optional(NumberOrNull("For the default certificate of a blend. Absent for `zero-one`.")),
+      uniform: NumberOrNull("For the `uniform` certificate of the candidate that does best on the rows."),
+      bounds: NumberOrNull("For `upper` of `/v1/bounds`."),
+      rademacher: NumberOrNull("For `rBar`, if the candidates are equally good and err independently."),
+    },
+    { description: "Null means over ten billion." },
+  ),
+  statement: Statement,
+});
+export type SampleSizeAnswer = Static<typeof SampleSizeAnswer>;
+
+export const PlanReply = Closed(
+  { oracle: Type.Optional(OracleAnswer), rate: Type.Optional(RateAnswer), sampleSize: Type.Optional(SampleSizeAnswer) },
+  { title: "PlanReply" },
+);
+export type PlanReply = Static<typeof PlanReply>;
