@@ -17,3 +17,6 @@ export interface Encoded {
   contentType: string;
   body: Uint8Array;
 }
+
+/** What a worker hands back. A `Problem` would lose its class and status on the way between threads. */
+export type Outcome = Encoded | { status: number; detail: string };

@@ -1,0 +1,40 @@
+import Fastify, { type FastifyInstance, LogController } from "fastify";
+import { Pool } from "../jobs/pool.ts";
+import { MIB, type Settings } from "../settings.ts";
+import { ByteBudget } from "./budget.ts";
+import { refuseConnection, refuseUnknownRoute, sendProblem } from "./errors.ts";
+import { addJobRoutes } from "./job-routes.ts";
+import { createMetrics } from "./metrics.ts";
+import { addOperatorRoutes } from "./operator-routes.ts";
+import { servePlayground } from "./playground.ts";
+import { recordRequests, requestId } from "./request-log.ts";
+
+/** The whole service, not yet listening. `stopping` turns `/ready` off. */
+export async function buildApp(settings: Settings, stopping?: AbortSignal): Promise<FastifyInstance> {
+  const transferMs = Math.ceil(1000 * settings.TRANSFER_SECONDS);
+  const app = Fastify({
+    logger: { level: settings.LOG_LEVEL },
+    genReqId: requestId,
+    logController: new LogController({ disableRequestLogging: true, requestIdLogLabel: "requestId" }),
+    requestTimeout: transferMs,
+    http: { requestTimeout: transferMs, connectionsCheckingInterval: 1000 },
+    return503OnClosing: false,
+    clientErrorHandler: refuseConnection,
+    frameworkErrors: sendProblem,
+  });
+  const pool = new Pool(
+    { count: settings.WORKERS, heapMib: settings.WORKER_HEAP_MIB, jobSeconds: settings.JOB_SECONDS },
+    (error) => app.log.error(error, "An idle worker failed"),
+  );
+  const budget = new ByteBudget(settings.MAX_QUEUE_MIB * MIB);
+  const metrics = createMetrics(pool, budget);
+
+  app.addHook("onClose", () => pool.close());
+  app.setErrorHandler(sendProblem);
+  app.setNotFoundHandler(refuseUnknownRoute);
+  recordRequests(app, metrics);
+  addJobRoutes(app, { settings, pool, budget });
+  addOperatorRoutes(app, metrics.registry, stopping);
+  await app.register(servePlayground);
+  return app;
+}

@@ -1,0 +1,57 @@
+import { STATUS_CODES } from "node:http";
+import type { Socket } from "node:net";
+import type { FastifyError, FastifyReply, FastifyRequest } from "fastify";
+import { Problem, quote } from "../contract/problem.ts";
+
+export const PROBLEM_TYPE = "application/problem+json";
+
+const HEADERS_BY_STATUS: Record<number, Record<string, string>> = {
+  401: { "www-authenticate": "Bearer" },
+  503: { "retry-after": "1" },
+};
+
+function problemDocument({ status, message }: Problem, requestId?: string): string {
+  return JSON.stringify({ type: "about:blank", title: STATUS_CODES[status], status, detail: message, requestId });
+}
+
+function asProblem(error: FastifyError | Problem, request: FastifyRequest): Problem {
+  if (error instanceof Problem) return error;
+  if (error.statusCode && error.statusCode < 500) return new Problem(error.statusCode, error.message);
+  // The message may quote a user's data, so only the frames are logged.
+  const frames = error.stack?.split("\n").filter((line) => line.startsWith("    at "));
+  request.log.error({ fault: error.name, code: error.code, frames }, "A request failed");
+  return new Problem(500, "The service failed on this request. Its log has the cause, under `requestId`.");
+}
+
+/** Shapes every error as RFC 9457 says. */
+export function sendProblem(error: FastifyError | Problem, request: FastifyRequest, reply: FastifyReply): void {
+  const problem = asProblem(error, request);
+  reply
+    .code(problem.status)
+    .headers(HEADERS_BY_STATUS[problem.status] ?? {})
+    .type(PROBLEM_TYPE)
+    .send(problemDocument(problem, request.id));
+}
+
+export function refuseUnknownRoute({ method, url }: FastifyRequest): never {
+  throw new Problem(404, `There is no ${method} ${quote(url.split("?")[0])}. The routes are listed at /docs.`);
+}
+
+const CONNECTION_PROBLEMS: Record<string, Problem> = {
+  ERR_HTTP_REQUEST_TIMEOUT: new Problem(408, "The upload took too long. Compress the body, or send a smaller one."),
+  HPE_HEADER_OVERFLOW: new Problem(431, "The URL and headers are too long. Send long options as JSON."),
+};
+
+/** Answers what Node refuses before there is a request to reply to. */
+export function refuseConnection(error: NodeJS.ErrnoException, socket: Socket): void {
+  const problem = CONNECTION_PROBLEMS[error.code ?? ""] ?? new Problem(400, "The request is not valid HTTP.");
+  const body = problemDocument(problem);
+  const head = [
+    `HTTP/1.1 ${problem.status} ${STATUS_CODES[problem.status]}`,
+    `content-type: ${PROBLEM_TYPE}`,
+    `content-length: ${Buffer.byteLength(body)}`,
+    "connection: close",
+  ];
+  if (socket.writable) socket.write(`${head.join("\r\n")}\r\n\r\n${body}`);
+  socket.destroy();
+}

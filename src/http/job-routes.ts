@@ -1,0 +1,55 @@
+import type { FastifyInstance, FastifyReply, FastifyRequest } from "fastify";
+import type { Limits } from "../contract/limits.ts";
+import type { Pool } from "../jobs/pool.ts";
+import { ROUTES, type RouteName } from "../jobs/routes.ts";
+import { MIB, type Settings } from "../settings.ts";
+import { requireKey } from "./auth.ts";
+import { hungUp, readBody } from "./body.ts";
+import type { ByteBudget } from "./budget.ts";
+
+interface Services {
+  settings: Settings;
+  pool: Pool;
+  budget: ByteBudget;
+}
+
+function hangUpSignal({ raw }: FastifyReply): AbortSignal {
+  const controller = new AbortController();
+  raw.once("close", () => raw.writableEnded || controller.abort(hungUp()));
+  return controller.signal;
+}
+
+/** Every `POST /v1/<name>`. This thread only carries bytes; a worker parses, validates and computes. */
+export function addJobRoutes(app: FastifyInstance, { settings, pool, budget }: Services): void {
+  const limits: Limits = { bodyBytes: settings.MAX_BODY_MIB * MIB, cells: settings.MAX_CELLS, work: settings.MAX_WORK };
+  const onRequest = settings.API_KEYS ? [requireKey(settings.API_KEYS.split(","))] : [];
+
+  async function answer(route: RouteName, { raw, headers, url }: FastifyRequest, reply: FastifyReply): Promise<Buffer> {
+    const cancelled = hangUpSignal(reply);
+    const claim = budget.claim();
+    try {
+      const job = {
+        route,
+        body: await readBody(raw, limits.bodyBytes, claim),
+        query: url.replace(/^[^?]*\??/, ""),
+        contentType: headers["content-type"],
+        contentEncoding: headers["content-encoding"],
+        accept: headers.accept,
+        limits,
+      };
+      const { contentType, body } = await pool.run(job, cancelled);
+      // A client that stops reading must not hold its reply in memory for ever.
+      raw.socket.setTimeout?.(1000 * settings.TRANSFER_SECONDS);
+      reply.type(contentType);
+      return Buffer.from(body.buffer, body.byteOffset, body.length);
+    } finally {
+      claim.release();
+    }
+  }
+
+  app.removeAllContentTypeParsers();
+  app.addContentTypeParser("*", (_request, _payload, leaveUnread) => leaveUnread(null));
+  for (const route of Object.keys(ROUTES) as RouteName[]) {
+    app.post(`/v1/${route}`, { onRequest }, (request, reply) => answer(route, request, reply));
+  }
+}

@@ -1,0 +1,74 @@
+import { Piscina } from "piscina";
+import { Problem, tooLarge } from "../contract/problem.ts";
+import type { Encoded, Job, Outcome } from "./job.ts";
+
+// Built code also when this file runs from source, since a thread cannot load TypeScript.
+const WORKER_FILE = new URL("../../dist/jobs/worker.js", import.meta.url).href;
+
+// Holds the arrays of a large JSON body without copying them from one generation to the next.
+const YOUNG_HEAP_MIB = 192;
+
+// Most jobs end sooner than a new thread could start.
+const CANCEL_GRACE_MS = 250;
+
+export class OutOfTime extends Problem {
+  constructor(seconds: number) {
+    super(422, `The job was stopped at the limit of ${seconds} s. Send fewer rows or candidates.`);
+  }
+}
+
+export interface ThreadOptions {
+  count: number;
+  heapMib: number;
+  /** The module whose default export does a job. */
+  workerFile?: string;
+}
+
+/** Worker threads. One that is stopped or dies fails its own job alone, and is replaced. */
+export class Threads {
+  private readonly piscina: Piscina<Job, Outcome>;
+
+  constructor({ count, heapMib, workerFile = WORKER_FILE }: ThreadOptions, onIdleError: (error: Error) => void) {
+    this.piscina = new Piscina({
+      filename: workerFile,
+      minThreads: count,
+      maxThreads: count,
+      // A thread that sleeps on an atomic runs no timers and collects no garbage.
+      atomics: "disabled",
+      recordTiming: false,
+      resourceLimits: {
+        maxOldGenerationSizeMb: heapMib,
+        maxYoungGenerationSizeMb: Math.min(YOUNG_HEAP_MIB, heapMib / 4),
+      },
+    });
+    this.piscina.on("error", onIdleError);
+  }
+
+  /** Takes the job's body away from the caller. The first idle thread gets it, so a lone client keeps one warm. */
+  async run(job: Job, seconds: number, cancelled: AbortSignal): Promise<Encoded> {
+    const stop = new AbortController();
+    let timer = setTimeout(() => stop.abort(new OutOfTime(seconds)), 1000 * seconds);
+    const stopSoon = (): void => {
+      clearTimeout(timer);
+      timer = setTimeout(() => stop.abort(cancelled.reason), CANCEL_GRACE_MS);
+    };
+    cancelled.addEventListener("abort", stopSoon);
+    try {
+      const transferList = [job.body.buffer] as never;
+      const outcome = await this.piscina.run(job, { transferList, signal: stop.signal });
+      if ("status" in outcome) throw new Problem(outcome.status, outcome.detail);
+      return outcome;
+    } catch (error) {
+      stop.signal.throwIfAborted();
+      if ((error as NodeJS.ErrnoException).code !== "ERR_WORKER_OUT_OF_MEMORY") throw error;
+      throw tooLarge("The job ran out of memory. Send fewer rows or columns, or send the table as Arrow.");
+    } finally {
+      clearTimeout(timer);
+      cancelled.removeEventListener("abort", stopSoon);
+    }
+  }
+
+  close(): Promise<void> {
+    return this.piscina.destroy();
+  }
+}
