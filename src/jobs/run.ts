@@ -1,3 +1,4 @@
+import type { Note } from "../contract/building-blocks.ts";
 import { decodeRequest } from "./decode.ts";
 import { encodeReply } from "./encode.ts";
 import type { Encoded, Job } from "./job.ts";
@@ -6,6 +7,7 @@ import { ROUTES, type Route } from "./routes.ts";
 /** The whole of one request: bytes in, bytes out. A refusal is a thrown `Problem`. */
 export async function runJob(job: Job): Promise<Encoded> {
   const route: Route = ROUTES[job.route];
-  const request = await decodeRequest(job);
-  return encodeReply(route.answer(request as never, job.limits), job);
+  const { request, notes } = await decodeRequest(job);
+  const reply: { notes?: Note[] } = route.answer(request as never, job.limits);
+  return encodeReply({ ...reply, notes: reply.notes && [...notes, ...reply.notes] }, request, job);
 }

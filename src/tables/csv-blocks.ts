@@ -1,0 +1,55 @@
+import { tooLarge } from "../contract/problem.ts";
+import { countByte, decodeText, searchable } from "./text.ts";
+
+const [LINE_FEED, CARRIAGE_RETURN, QUOTE] = Buffer.from('\n\r"');
+const LONGEST_BLOCK = 32 * 2 ** 20;
+
+/** Hands out a file as texts of whole rows, so that no large string is made and each one dies young. */
+export class Blocks {
+  /** At least the number of rows under the header. */
+  readonly lineEnds: number;
+  private readonly bytes: Buffer;
+  private readonly lineEnd: number;
+  private start = 0;
+
+  constructor(bytes: Uint8Array) {
+    this.bytes = searchable(bytes);
+    this.lineEnd = this.bytes.includes(LINE_FEED) ? LINE_FEED : CARRIAGE_RETURN;
+    this.lineEnds = countByte(this.bytes, this.lineEnd);
+  }
+
+  get done(): boolean {
+    return this.start >= this.bytes.length;
+  }
+
+  takeLines(count: number): string {
+    let end = this.start;
+    for (let line = 0; line < count; line++) end = this.endOfLine(end);
+    return this.takeUpTo(end);
+  }
+
+  takeBytes(count: number): string {
+    return this.takeUpTo(this.endOfLine(this.start + count));
+  }
+
+  private endOfLine(from: number): number {
+    return this.bytes.indexOf(this.lineEnd, from) + 1 || this.bytes.length;
+  }
+
+  private takeUpTo(lineEnd: number): string {
+    const { bytes, start } = this;
+    let end = lineEnd;
+    // After an odd number of quotes, a line end is inside a cell.
+    let quotes = countByte(bytes.subarray(start, end), QUOTE);
+    while (quotes % 2 === 1 && end < bytes.length && end - start <= LONGEST_BLOCK) {
+      const next = this.endOfLine(end);
+      quotes += countByte(bytes.subarray(end, next), QUOTE);
+      end = next;
+    }
+    if (end - start > LONGEST_BLOCK) {
+      throw tooLarge("The CSV file has rows of over 1 MiB, or a quote that is never closed. Mend it, or send Parquet.");
+    }
+    this.start = end;
+    return decodeText(bytes.subarray(start, end), "The CSV file");
+  }
+}

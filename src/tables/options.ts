@@ -1,0 +1,71 @@
+import { malformed, quote, quoteSome } from "../contract/problem.ts";
+import type { OptionSchemas } from "../contract/tables.ts";
+import { isPlainNumber } from "./csv-cells.ts";
+import { parseJson } from "./text.ts";
+
+/** The part of JSON Schema that tells how to read a text. */
+interface Shape {
+  type?: string | string[];
+  anyOf?: Shape[];
+  oneOf?: Shape[];
+  items?: Shape;
+  maxItems?: number;
+  additionalProperties?: Shape | boolean;
+}
+
+/** The alternative of `shape` that allows one of `types`. */
+function allowing(shape: Shape, ...types: string[]): Shape | undefined {
+  if ([shape.type].flat().some((type) => type && types.includes(type))) return shape;
+  return (shape.anyOf ?? shape.oneOf)?.find((member) => allowing(member, ...types));
+}
+
+function toScalar(text: string, shape: Shape): unknown {
+  // A label such as 01 is not the number 1.
+  const isCode = /^0\d/.test(text) && allowing(shape, "string");
+  if (allowing(shape, "number", "integer") && isPlainNumber(text) && !isCode) return Number(text);
+  if (allowing(shape, "boolean") && (text === "true" || text === "false")) return text === "true";
+  if (allowing(shape, "null") && (text === "null" || text === "")) return null;
+  return text;
+}
+
+function toList(texts: string[], { items = {} }: Shape): unknown[] {
+  const { maxItems: size } = items;
+  if (items.type !== "array" || !size) return texts.map((text) => toScalar(text, items));
+  return Array.from({ length: Math.ceil(texts.length / size) }, (_, i) =>
+    toList(texts.slice(i * size, (i + 1) * size), items),
+  );
+}
+
+function toRecord(name: string, pairs: string[], values: Shape): Record<string, unknown> {
+  const entries = pairs.map((pair): [string, unknown] => {
+    const colon = pair.lastIndexOf(":");
+    if (colon < 0) throw malformed(`${name} takes pairs such as name:1, not ${quote(pair)}.`);
+    return [pair.slice(0, colon), toScalar(pair.slice(colon + 1), values)];
+  });
+  const record = Object.fromEntries(entries);
+  if (Object.keys(record).length < entries.length) throw malformed(`${name} gives a name twice. Keep one.`);
+  return record;
+}
+
+/** Gives a text the type that its schema asks for. What does not fit stays text, for the schema to refuse. */
+function coerce(name: string, texts: string[], shape: Shape): unknown {
+  const [list, record] = [allowing(shape, "array"), allowing(shape, "object")];
+  if (texts.length === 1 && (list || record) && /^\s*[[{]/.test(texts[0])) return parseJson(texts[0], name);
+  const parts = texts.flatMap((text) => text.split(",")).map((part) => part.trim());
+  if (list && (parts.length > 1 || !allowing(shape, "number", "integer", "string"))) return toList(parts, list);
+  if (typeof record?.additionalProperties === "object") return toRecord(name, parts, record.additionalProperties);
+  if (texts.length > 1) throw malformed(`${name} is given ${texts.length} times. Keep one.`);
+  return toScalar(texts[0], shape);
+}
+
+/** Reads query options and form fields as the values that a JSON request would hold. */
+export function readOptions(given: URLSearchParams, schemas: OptionSchemas): Record<string, unknown> {
+  const options = [...new Set(given.keys())].map((name): [string, unknown] => {
+    if (!Object.hasOwn(schemas, name)) {
+      const known = Object.keys(schemas);
+      throw malformed(`${quote(name)} is not an option here. The options are ${quoteSome(known, known.length)}.`);
+    }
+    return [name, coerce(name, given.getAll(name), schemas[name] as Shape)];
+  });
+  return Object.fromEntries(options);
+}

@@ -1,0 +1,80 @@
+import type { Column, Label, Note } from "../contract/building-blocks.ts";
+import { quote, quoteSome, unprocessable } from "../contract/problem.ts";
+import { isMissing } from "../families/columns.ts";
+import { ColumnBuilder, type NamedColumn, type Table } from "./table.ts";
+
+/** What pandas and R call a column of row labels that had no name. */
+const INDEX_NAME = /^(|Unnamed: 0(\.\d+)?|__index_level_\d+__|\.\.\.1)$/;
+const NAMES_SHOWN = 12;
+
+/** Booleans become the classes that spell them, or else 0 and 1. */
+function spellBooleans(values: Column, classes: readonly Label[]): Column {
+  if (values instanceof Float64Array || !values.some((cell) => typeof cell === "boolean")) return values;
+  const [no, yes] = ["false", "true"].map(
+    (word, number) => classes.find((label) => String(label).toLowerCase() === word) ?? number,
+  );
+  const column = new ColumnBuilder(values.length);
+  for (const [row, cell] of values.entries()) column.set(row, cell === true ? yes : cell === false ? no : cell);
+  return column.finish(values.length);
+}
+
+/** Hands out a table's columns by name, each to one use. */
+export class ColumnPicker {
+  readonly notes: Note[];
+  readonly classes: readonly Label[];
+  private readonly columns = new Map<string, Column>();
+  private readonly taken = new Set<string>();
+
+  constructor({ columns, notes }: Table, classes: readonly Label[] = []) {
+    this.notes = [...notes];
+    this.classes = classes;
+    if (!columns[0]?.values.length) throw unprocessable("The table has no rows. Send a header and at least one row.");
+    let leading = true;
+    for (const [position, { name, values }] of columns.entries()) {
+      if (name === "" && (values as readonly Label[]).every(isMissing)) continue;
+      if (name === "" && !leading) {
+        throw unprocessable(`Column ${position + 1} has values but no name. Name it in the header, or remove it.`);
+      }
+      leading = name === "";
+      if (INDEX_NAME.test(name)) {
+        this.notes.push({
+          code: "index-column",
+          message: `Column ${position + 1} was taken for row labels, and left out.`,
+        });
+      } else if (this.columns.has(name)) {
+        throw unprocessable(`Two columns are named ${quote(name)}. Rename or remove one.`);
+      } else this.columns.set(name, values);
+    }
+  }
+
+  has(name: string): boolean {
+    return this.columns.has(name);
+  }
+
+  /** The columns that have no use yet. */
+  rest(): NamedColumn[] {
+    return [...this.columns].filter(([name]) => !this.taken.has(name)).map(([name, values]) => ({ name, values }));
+  }
+
+  /** The name of the free column that `wanted` means: itself, or the only one that differs by letter case. */
+  find(wanted: string): string | undefined {
+    if (this.has(wanted)) return this.taken.has(wanted) ? undefined : wanted;
+    const alike = this.rest().filter(({ name }) => name.toLowerCase() === wanted.toLowerCase());
+    return alike.length === 1 ? alike[0].name : undefined;
+  }
+
+  /** `option` is the one that asks for the column. */
+  take(wanted: string, option: string): Column {
+    const name = this.find(wanted);
+    const values = name !== undefined && this.columns.get(name);
+    if (values) {
+      this.taken.add(name);
+      return spellBooleans(values, this.classes);
+    }
+    if (this.has(wanted))
+      throw unprocessable(`Column ${quote(wanted)} is given two uses. Remove it from \`${option}\`.`);
+    throw unprocessable(
+      `The table has no column ${quote(wanted)} for \`${option}\`. Its columns are ${quoteSome([...this.columns.keys()], NAMES_SHOWN)}: name the right one in \`${option}\`.`,
+    );
+  }
+}

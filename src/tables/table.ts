@@ -1,0 +1,51 @@
+import type { Cell, Column, Note } from "../contract/building-blocks.ts";
+import { checkCells, type Limits } from "../contract/limits.ts";
+import { counted, tooLarge } from "../contract/problem.ts";
+
+export interface NamedColumn {
+  name: string;
+  values: Column;
+}
+
+/** What every format is read into. */
+export interface Table {
+  columns: NamedColumn[];
+  /** What was skipped on the way. */
+  notes: Note[];
+}
+
+const MOST_COLUMNS = 100_000;
+
+export function checkShape(rows: number, columns: number, limits: Limits): void {
+  if (columns > MOST_COLUMNS) {
+    throw tooLarge(`The table has ${counted(columns, "column")}, and the limit is ${counted(MOST_COLUMNS, "column")}.`);
+  }
+  checkCells(rows * columns, limits);
+}
+
+/** Collects a column as numbers, with the cells that are anything else on the side. */
+export class ColumnBuilder {
+  readonly numbers: Float64Array;
+  private others: Cell[] | undefined;
+
+  constructor(capacity: number) {
+    this.numbers = new Float64Array(capacity);
+  }
+
+  set(row: number, cell: Cell): void {
+    if (typeof cell === "number") this.numbers[row] = cell;
+    else if (cell === null) this.numbers[row] = Number.NaN;
+    else {
+      this.others ??= new Array(this.numbers.length);
+      this.others[row] = cell;
+    }
+  }
+
+  finish(rows: number): Column {
+    const { numbers, others } = this;
+    if (!others) return numbers.subarray(0, rows);
+    others.length = rows;
+    for (let row = 0; row < rows; row++) others[row] ??= Number.isNaN(numbers[row]) ? null : numbers[row];
+    return others;
+  }
+}

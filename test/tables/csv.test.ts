@@ -1,0 +1,115 @@
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { DEFAULT_LIMITS } from "../../src/contract/limits.ts";
+import { readCsv } from "../../src/tables/csv.ts";
+import { refusal } from "../support/call.ts";
+import { draws, times } from "../support/random.ts";
+import { bytesOf, decode, plain } from "./support.ts";
+
+const write = (rows, separator = ",", end = "\n") => rows.map((row) => row.join(separator) + end).join("");
+const columnsOf = (text, settings = {}) =>
+  Object.fromEntries(plain(readCsv(bytesOf(text), DEFAULT_LIMITS, settings).columns).map((c) => [c.name, c.values]));
+
+// The longer file passes the first lines, and takes several blocks.
+describe.each([3, 6000])("a file of %i rows", (count) => {
+  const random = draws("csv");
+  const rows = times(count, () => times(3, () => Number((100 * random.normal()).toFixed(2))));
+  const names = ["y", "ridge", "forêt"];
+  const clean = write([names, ...rows]);
+  const labelled = (label, show) => write([[label, ...names].map(show), ...rows.map((row, i) => [show(i), ...row])]);
+  const column = (j) => plain(rows.map((row) => row[j]));
+
+  test.each(
+    Object.entries({
+      "nothing odd": clean,
+      "a byte-order mark and CRLF": `\ufeff${write([names, ...rows], ",", "\r\n")}`,
+      "CR line ends": write([names, ...rows], ",", "\r"),
+      tabs: write([names, ...rows], "\t"),
+      bars: write([names, ...rows], "|"),
+      spaces: write([names, ...rows], " , "),
+      "decimal commas": write([names, ...rows], ";").replaceAll(".", ","),
+      "quoted decimal commas": write([names, ...rows].map((row) => row.map((c) => `"${c}"`))).replaceAll(".", ","),
+      "quotes after spaces": clean.replace("ridge", ' "ridge"'),
+      "separators at the line ends": write([names, ...rows], ",", ",\n"),
+      "pandas' index": labelled("", String),
+      "an index that pandas read back": labelled("Unnamed: 0", String),
+      "R's row names": labelled("", (cell) => `"${cell}"`),
+      "empty rows": `${clean.replace("\n", "\n\n,,\n")},,\n\n`,
+      "a title": `Run 7, May\n\n${clean}`,
+      "a title padded by a spreadsheet": `Run 7,,\n,,\n${clean}`,
+      "Excel's separator line": `sep=;\n${write([names, ...rows], ";")}`,
+      "a capital target": clean.replace("y", "Y"),
+      "no last line end": clean.trimEnd(),
+    }),
+  )("with %s gives the same request", async (_, text) => {
+    expect((await decode("aggregate", text)).request).toEqual({
+      samples: { y: column(0) },
+      family: { type: "predictions", candidates: { ridge: column(1), forêt: column(2) } },
+    });
+  });
+
+  const next = `row ${count + 1}`;
+  test.each([
+    ["1,oops,3", `Column "ridge", ${next} is "oops"`],
+    ["1,0x10,3", `${next} is "0x10"`],
+    ["1,inf,3", `${next} is "inf"`],
+    ['1,"2,5",3', `${next} is "2,5"`],
+    ["1,2", `${next} ("1", "2") has 2 cells, but the header has 3`],
+    ["1,2\n3,4,5,6", `${next} ("1", "2") has 2 cells`],
+    ["1,2,3,4", "has 4 cells"],
+    ["1,2,3],[4,5,6", "has 6 cells"],
+    ['1,"2,3', "quote that is not closed"],
+  ])("and then %j is refused", async (line, detail) => {
+    expect((await refusal(decode("aggregate", `${clean}${line}\n`))).detail).toContain(detail);
+  });
+
+  test.each(["", "NA", "NaN", "null", "#N/A", '""'])("and then %j has a gap", (cell) => {
+    expect(columnsOf(`${clean}1,${cell},3\n`).ridge).toEqual([...column(1), null]);
+  });
+});
+
+test("any finite doubles come back exactly, on the fast path and off it", () => {
+  const row = fc.array(fc.double({ noNaN: true, noDefaultInfinity: true }), { minLength: 2, maxLength: 2 });
+  fc.assert(
+    fc.property(fc.array(row, { minLength: 40, maxLength: 60 }), fc.constantFrom("", '"'), (rows, mark) => {
+      const text = write([["a", "b"], ...rows.map((cells) => cells.map((cell) => mark + cell + mark))]);
+      expect(columnsOf(text)).toEqual(plain({ a: rows.map(([a]) => a), b: rows.map(([, b]) => b) }));
+    }),
+    { seed: 1, numRuns: 50 },
+  );
+});
+
+test("quoted line ends and quotes stay in their cell, also across blocks", () => {
+  const label = 'a,"b"\nc';
+  const text = write([["n", "label"], ...times(9000, (i) => [i, `"${label.replaceAll('"', '""')}"`])]);
+  expect(columnsOf(text)).toEqual({ n: times(9000, (i) => i), label: times(9000, () => label) });
+});
+
+test("a mark that may group thousands is read only when the file or an option settles it", () => {
+  expect(() => columnsOf('a,b\n"1,234",5\n')).toThrow(/"1,234".*decimal=point/);
+  expect(() => columnsOf("a;b\n1.234;5\n")).toThrow(/"1.234".*decimal=point/);
+  expect(columnsOf('a,b\n"1,234",5\n', { decimal: "comma" }).a).toEqual([1.234]);
+  expect(columnsOf('a,b\n"1,234",5.5\n').a).toEqual([1234]);
+  expect(columnsOf("a;b\n1.234;-1.000,5\n")).toEqual({ a: [1234], b: [-1000.5] });
+});
+
+test("a class keeps its spelling", () => {
+  expect(columnsOf("y,a\nNone,1\n01,2\nNA,3\n", { classes: ["None", "01"] }).y).toEqual(["None", "01", null]);
+});
+
+test.each([
+  ["", "empty"],
+  ["y,a\n", "no rows"],
+  ["1,2\n3,4\n", "not a header"],
+  ["y,a\n1,5,2,5\n3,5,4,5\n", "not a header"],
+  ["y,,a\n1,2,3\n", "Column 2 has values but no name"],
+  ["y,a,a\n1,2,3\n", 'Two columns are named "a"'],
+  [Uint8Array.of(0x79, 0x2c, 0xea, 0x0a), "UTF-8"],
+])("%j is refused", async (text, detail) => {
+  expect((await refusal(decode("aggregate", text))).detail).toContain(detail);
+});
+
+test("what was skipped is noted", async () => {
+  const { notes } = await decode("aggregate", "Title\n,y,a\n0,1,2\n,,\n1,3,4\n");
+  expect(notes.map(({ code }) => code)).toEqual(["title", "empty-rows", "index-column"]);
+});
