@@ -1,5 +1,4 @@
 #!/usr/bin/env node
-import { setTimeout as sleep } from "node:timers/promises";
 import { parseArgs } from "node:util";
 import { buildApp } from "./http/app.ts";
 import { readSettings, settingsSchema, thisMachine } from "./settings.ts";
@@ -20,17 +19,9 @@ ${variables.join("\n")}`;
 
 async function serve(environment: NodeJS.ProcessEnv): Promise<void> {
   const settings = readSettings(environment);
-  const stopping = new AbortController();
-  const app = await buildApp(settings, stopping.signal);
+  const app = await buildApp(settings);
   await app.listen({ port: settings.PORT, host: settings.HOST });
-
-  async function stop(): Promise<void> {
-    if (stopping.signal.aborted) return;
-    stopping.abort();
-    app.log.info("Finishing the requests in flight");
-    await sleep(1000 * settings.DRAIN_SECONDS);
-    await app.close();
-  }
+  const stop = (): void => void app.close();
   // A second Ctrl-C ends the process at once.
   process.on("SIGTERM", stop).once("SIGINT", stop);
 }

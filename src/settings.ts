@@ -50,14 +50,21 @@ export const settingsSchema = ({ cpus, memoryBytes }: Machine) =>
       description: "At `info`, one line per request.",
     }),
     WORKERS: Count(cpus, "Jobs that run at once, besides one small one."),
-    WORKER_HEAP_MIB: Count(Math.min(4096, memoryBytes / 4 / MIB), "The JavaScript heap of each worker.", 64),
+    MAX_MEMORY_MIB: Count(
+      (0.85 * memoryBytes) / MIB,
+      "The memory of the process. Past it, the largest job is stopped.",
+      256,
+    ),
     MAX_BODY_MIB: Count(
       Math.min(DEFAULT_LIMITS.bodyBytes, memoryBytes / 6) / MIB,
       "The size of a body, packed or unpacked.",
     ),
     MAX_CELLS: Count(Math.min(DEFAULT_LIMITS.cells, memoryBytes / 48), "Numbers and labels in a request."),
     MAX_WORK: Count(DEFAULT_LIMITS.work, "Estimated arithmetic steps of a job, at about a billion a second."),
-    MAX_QUEUE_MIB: Count(Math.min(2048, memoryBytes / 6 / MIB), "Bodies being uploaded, waiting or running, in total."),
+    MAX_QUEUE_MIB: Count(
+      Math.min(2048, memoryBytes / 6 / MIB),
+      "Large bodies being uploaded, waiting or running, in total.",
+    ),
     JOB_SECONDS: Seconds(300, "How long a job may run."),
     TRANSFER_SECONDS: Seconds(300, "How long an upload may take, and a download may stall."),
     DRAIN_SECONDS: Seconds(0, "How long to go on taking requests after SIGTERM, while /ready says no.", 0),

@@ -8,9 +8,10 @@ import { createMetrics } from "./metrics.ts";
 import { addOperatorRoutes } from "./operator-routes.ts";
 import { servePlayground } from "./playground.ts";
 import { recordRequests, requestId } from "./request-log.ts";
+import { closeGracefully } from "./shutdown.ts";
 
-/** The whole service, not yet listening. `stopping` turns `/ready` off. */
-export async function buildApp(settings: Settings, stopping?: AbortSignal): Promise<FastifyInstance> {
+/** The whole service, not yet listening. */
+export async function buildApp(settings: Settings): Promise<FastifyInstance> {
   const transferMs = Math.ceil(1000 * settings.TRANSFER_SECONDS);
   const app = Fastify({
     logger: { level: settings.LOG_LEVEL },
@@ -19,11 +20,12 @@ export async function buildApp(settings: Settings, stopping?: AbortSignal): Prom
     requestTimeout: transferMs,
     http: { requestTimeout: transferMs, connectionsCheckingInterval: 1000 },
     return503OnClosing: false,
+    forceCloseConnections: true,
     clientErrorHandler: refuseConnection,
     frameworkErrors: sendProblem,
   });
   const pool = new Pool(
-    { count: settings.WORKERS, heapMib: settings.WORKER_HEAP_MIB, jobSeconds: settings.JOB_SECONDS },
+    { count: settings.WORKERS, memoryMib: settings.MAX_MEMORY_MIB, jobSeconds: settings.JOB_SECONDS },
     (error) => app.log.error(error, "An idle worker failed"),
   );
   const budget = new ByteBudget(settings.MAX_QUEUE_MIB * MIB);
@@ -33,8 +35,9 @@ export async function buildApp(settings: Settings, stopping?: AbortSignal): Prom
   app.setErrorHandler(sendProblem);
   app.setNotFoundHandler(refuseUnknownRoute);
   recordRequests(app, metrics);
+  closeGracefully(app, settings);
   addJobRoutes(app, { settings, pool, budget });
-  addOperatorRoutes(app, metrics.registry, stopping);
+  addOperatorRoutes(app, metrics.registry);
   await app.register(servePlayground);
   return app;
 }

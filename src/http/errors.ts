@@ -7,6 +7,7 @@ export const PROBLEM_TYPE = "application/problem+json";
 
 const HEADERS_BY_STATUS: Record<number, Record<string, string>> = {
   401: { "www-authenticate": "Bearer" },
+  405: { allow: "POST" },
   503: { "retry-after": "1" },
 };
 
@@ -33,8 +34,10 @@ export function sendProblem(error: FastifyError | Problem, request: FastifyReque
     .send(problemDocument(problem, request.id));
 }
 
-export function refuseUnknownRoute({ method, url }: FastifyRequest): never {
-  throw new Problem(404, `There is no ${method} ${quote(url.split("?")[0])}. The routes are listed at /docs.`);
+export function refuseUnknownRoute({ method, url, server }: FastifyRequest): never {
+  const [path] = url.split("?");
+  if (server.findRoute({ method: "POST", url: path })) throw new Problem(405, `This route takes POST, not ${method}.`);
+  throw new Problem(404, `There is no ${method} ${quote(path)}. The routes are listed at /docs.`);
 }
 
 const CONNECTION_PROBLEMS: Record<string, Problem> = {

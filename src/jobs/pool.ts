@@ -4,7 +4,7 @@ import { OutOfTime, type ThreadOptions, Threads } from "./threads.ts";
 /** A body up to this size may overtake larger ones. */
 export const SMALL_BYTES = 2 * 2 ** 20;
 
-const EXPRESS_SECONDS = 2;
+const EXPRESS_SECONDS = 1;
 
 type Lane = "regular" | "express";
 

@@ -1,12 +1,16 @@
 import { Piscina } from "piscina";
-import { Problem, tooLarge } from "../contract/problem.ts";
+import { Problem } from "../contract/problem.ts";
 import type { Encoded, Job, Outcome } from "./job.ts";
+import { MemoryWatch } from "./memory-watch.ts";
 
 // Built code also when this file runs from source, since a thread cannot load TypeScript.
 const WORKER_FILE = new URL("../../dist/jobs/worker.js", import.meta.url).href;
 
 // Holds the arrays of a large JSON body without copying them from one generation to the next.
 const YOUNG_HEAP_MIB = 192;
+
+// A thread that holds more than this after a job frees it at once.
+const KEPT_MIB = 384;
 
 // Most jobs end sooner than a new thread could start.
 const CANCEL_GRACE_MS = 250;
@@ -19,7 +23,8 @@ export class OutOfTime extends Problem {
 
 export interface ThreadOptions {
   count: number;
-  heapMib: number;
+  /** For the whole process. */
+  memoryMib: number;
   /** The module whose default export does a job. */
   workerFile?: string;
 }
@@ -27,8 +32,10 @@ export interface ThreadOptions {
 /** Worker threads. One that is stopped or dies fails its own job alone, and is replaced. */
 export class Threads {
   private readonly piscina: Piscina<Job, Outcome>;
+  private readonly memory: MemoryWatch;
 
-  constructor({ count, heapMib, workerFile = WORKER_FILE }: ThreadOptions, onIdleError: (error: Error) => void) {
+  constructor({ count, memoryMib, workerFile = WORKER_FILE }: ThreadOptions, onIdleError: (error: Error) => void) {
+    this.memory = new MemoryWatch(memoryMib * 2 ** 20);
     this.piscina = new Piscina({
       filename: workerFile,
       minThreads: count,
@@ -36,9 +43,11 @@ export class Threads {
       // A thread that sleeps on an atomic runs no timers and collects no garbage.
       atomics: "disabled",
       recordTiming: false,
+      workerData: { keptBytes: Math.min(KEPT_MIB, memoryMib / count / 4) * 2 ** 20 },
       resourceLimits: {
-        maxOldGenerationSizeMb: heapMib,
-        maxYoungGenerationSizeMb: Math.min(YOUNG_HEAP_MIB, heapMib / 4),
+        // Out of reach, so that the memory watch acts first.
+        maxOldGenerationSizeMb: 2 * memoryMib,
+        maxYoungGenerationSizeMb: Math.min(YOUNG_HEAP_MIB, memoryMib / count / 8),
       },
     });
     this.piscina.on("error", onIdleError);
@@ -53,16 +62,16 @@ export class Threads {
       timer = setTimeout(() => stop.abort(cancelled.reason), CANCEL_GRACE_MS);
     };
     cancelled.addEventListener("abort", stopSoon);
+    this.memory.add(stop, job.body.length);
     try {
       const transferList = [job.body.buffer] as never;
       const outcome = await this.piscina.run(job, { transferList, signal: stop.signal });
       if ("status" in outcome) throw new Problem(outcome.status, outcome.detail);
       return outcome;
     } catch (error) {
-      stop.signal.throwIfAborted();
-      if ((error as NodeJS.ErrnoException).code !== "ERR_WORKER_OUT_OF_MEMORY") throw error;
-      throw tooLarge("The job ran out of memory. Send fewer rows or columns, or send the table as Arrow.");
+      throw stop.signal.reason ?? error;
     } finally {
+      this.memory.remove(stop);
       clearTimeout(timer);
       cancelled.removeEventListener("abort", stopSoon);
     }

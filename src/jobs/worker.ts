@@ -1,11 +1,10 @@
 import { getHeapStatistics, setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
+import { workerData } from "node:worker_threads";
 import { move, transferableSymbol, valueSymbol } from "piscina";
 import { Problem } from "../contract/problem.ts";
 import type { Job, Outcome } from "./job.ts";
 import { runJob } from "./run.ts";
-
-const KEPT_BYTES = 512 * 2 ** 20;
 
 setFlagsFromString("--expose-gc");
 const collectGarbage: () => void = runInNewContext("gc");
@@ -13,7 +12,7 @@ const collectGarbage: () => void = runInNewContext("gc");
 /** An idle thread allocates nothing, so nothing else would prompt it to free what a large job left. */
 function giveMemoryBack(): void {
   const { used_heap_size, external_memory } = getHeapStatistics();
-  if (used_heap_size + external_memory > KEPT_BYTES) collectGarbage();
+  if (used_heap_size + external_memory > workerData.keptBytes) collectGarbage();
 }
 
 /** The entry point of a worker thread. */
