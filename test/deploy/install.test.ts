@@ -37,7 +37,9 @@ test.each(Object.keys(SOURCES))("installed from %s, the command serves the API a
   expect(await (await service.post("/v1/aggregate", request)).json()).toEqual(await aggregate(request));
 
   const page = await (await service.get("/")).text();
-  const assets = [...page.matchAll(/<(?:script|link)[^>]* (?:src|href)="(?!data:)\.?\/?([^"]+)"/g)].map(([, path]) => path);
+  const assets = [...page.matchAll(/<(?:script|link)[^>]* (?:src|href)="(?!data:)\.?\/?([^"]+)"/g)].map(
+    ([, path]) => path,
+  );
   expect(assets.length).toBeGreaterThan(0);
   for (const path of [...assets, "docs", "openapi.json"]) expect((await service.get(`/${path}`)).status).toBe(200);
 });

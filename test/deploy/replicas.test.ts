@@ -23,7 +23,9 @@ async function freePort() {
 /** The shipped configuration, with only its addresses and its log file changed. */
 function nginxConfiguration(address, replicas) {
   const site = readFileSync("deploy/nginx.conf", "utf8")
-    .replace(/server replica:3000(.*)/, (_, rest) => replicas.map(({ url }) => `server ${new URL(url).host}${rest}`).join("\n"))
+    .replace(/server replica:3000(.*)/, (_, rest) =>
+      replicas.map(({ url }) => `server ${new URL(url).host}${rest}`).join("\n"),
+    )
     .replace("listen 8080", `listen ${address}`)
     .replace("/dev/stdout", "access.log");
   const scratch = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"].map((name) => `${name}_temp_path ${name};`);
@@ -86,5 +88,9 @@ test("the proxy's own refusals are problem documents", async () => {
   upload.destroy();
   await Promise.all(replicas.map((replica) => replica.stop()));
   const response = await postJson(`${url}/v1/aggregate`, REQUEST);
-  expect([response.status, response.headers.get("retry-after"), (await response.json()).status]).toEqual([503, "1", 503]);
+  expect([response.status, response.headers.get("retry-after"), (await response.json()).status]).toEqual([
+    503,
+    "1",
+    503,
+  ]);
 });
