@@ -1,0 +1,60 @@
+import { execFileSync } from "node:child_process";
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { mean } from "../../src/numeric/vectors.ts";
+import { count, medianTimes, milliseconds, printHeading, printRow, ratio } from "./measure.ts";
+import { type Call, projectFile, RISKBLEND, type Server, withServer } from "./server.ts";
+
+const START = projectFile("bench/baseline/start");
+const PYTHON = join(process.env.BASELINE_ENV ?? join(tmpdir(), "riskblend-baseline"), "bin/python");
+
+const SHAPES = [
+  [1000, 30],
+  [100_000, 50],
+  [5000, 500],
+];
+const TYPES = {
+  json: "application/json",
+  csv: "text/csv",
+  arrow: "application/vnd.apache.arrow.stream",
+  parquet: "application/vnd.apache.parquet",
+};
+
+/** One request in each format, as pyarrow and orjson write it. */
+function callsOf(rows: number, candidates: number): [string, Call][] {
+  const folder = mkdtempSync(join(tmpdir(), "riskblend-bench-"));
+  try {
+    execFileSync(PYTHON, [projectFile("bench/baseline/bodies.py"), folder, rows, candidates, 1].map(String));
+    return Object.entries(TYPES).map(([format, type]) => {
+      const path = format === "json" ? "/v1/aggregate" : "/v1/aggregate?range=0,100";
+      return [format, { path, type, body: readFileSync(join(folder, format)) }];
+    });
+  } finally {
+    rmSync(folder, { recursive: true });
+  }
+}
+
+async function compare(servers: Server[]): Promise<void> {
+  printHeading("Beside NumPy", ["rows × candidates, format", "riskblend, ms", "NumPy, ms", "speed-up"]);
+  const speedUps: number[] = [];
+  for (const [rows, candidates] of SHAPES) {
+    for (const [format, call] of callsOf(rows, candidates)) {
+      const [ours, theirs] = await medianTimes(servers, call);
+      speedUps.push(theirs / ours);
+      printRow([
+        `${count(rows)} × ${candidates}, ${format}`,
+        milliseconds(ours),
+        milliseconds(theirs),
+        ratio(theirs / ours),
+      ]);
+    }
+  }
+  printRow(["geometric mean", "", "", ratio(Math.exp(mean(speedUps.map(Math.log))))]);
+}
+
+/** Needs micromamba, with which the first run installs the baseline's packages. */
+export function besideBaseline(): Promise<void> {
+  execFileSync(START, ["--install"], { stdio: "inherit" });
+  return withServer(RISKBLEND, (ours) => withServer([START], (theirs) => compare([ours, theirs])));
+}
