@@ -2,3 +2,4 @@
 export * from "./hash";
 export * from "./signed-sums";
 export { squaredDistance } from "./vectors";
+export * from "./wavelets";

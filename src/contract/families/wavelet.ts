@@ -1,0 +1,72 @@
+import Type, { type Static } from "typebox";
+import { Choice, Closed, ModelVersion } from "../building-blocks.ts";
+
+export const WAVELET_NAMES = ["haar", "db2", "db4", "sym4", "sym8"] as const;
+export type WaveletName = (typeof WAVELET_NAMES)[number];
+
+export const RULE_NAMES = ["hard", "soft", "garrote"] as const;
+export type RuleName = (typeof RULE_NAMES)[number];
+
+const Task = Choice(["regression", "density"], {
+  description: "`regression` estimates the mean of y at each x; `density` estimates the density of x.",
+});
+
+const List = <Item extends Type.TSchema>(item: Item, description: string): Type.TArray<Item> =>
+  Type.Array(item, { minItems: 1, uniqueItems: true, description });
+
+export const WaveletFamily = Closed(
+  {
+    type: Type.Literal("wavelet"),
+    task: Task,
+    recipe: Type.Optional(
+      Choice(["adaptive", "split"], {
+        description: "Default `adaptive`, the more accurate. `split` is the procedure of Chesneau and Lecué.",
+      }),
+    ),
+    domain: Type.Optional(
+      Type.Unsafe<[number | null, number | null]>({
+        type: "array",
+        items: { type: ["number", "null"] },
+        minItems: 2,
+        maxItems: 2,
+        description: "For a density: limits that x cannot pass. null leaves an end open, as in [0, null].",
+      }),
+    ),
+    noise: Type.Optional(
+      Choice(["auto", "constant", "varying"], {
+        description: "For regression: whether the noise level changes along x. Default `auto`, which tests for it.",
+      }),
+    ),
+    outliers: Type.Optional(
+      Choice(["keep", "replace"], {
+        description:
+          "For regression: `replace` fits as if isolated wild y were their neighbours' median. Default `keep`.",
+      }),
+    ),
+    wavelets: Type.Optional(List(Choice(WAVELET_NAMES), "For `split`. Default haar, db2 and sym8.")),
+    rules: Type.Optional(List(Choice(RULE_NAMES), "For `split`. Default all three.")),
+    cutoffs: Type.Optional(
+      List(
+        Type.Integer({ minimum: 0, maximum: 40 }),
+        "For `split`: the levels u up to which nothing is thresholded, 0 being the coarsest. Default all.",
+      ),
+    ),
+  },
+  { title: "WaveletFamily", description: "A curve or a density of unknown smoothness, from raw samples." },
+);
+export type WaveletFamily = Static<typeof WaveletFamily>;
+
+const Knots = (description: string): Type.TArray<Type.TNumber> =>
+  Type.Array(Type.Number(), { minItems: 1, description });
+
+export const WaveletModel = Closed(
+  {
+    version: ModelVersion,
+    type: Type.Literal("wavelet"),
+    task: Task,
+    x: Knots("The knots, ascending."),
+    y: Knots("The values at the knots, joined by straight lines. Beyond them a curve is level and a density is 0."),
+  },
+  { title: "WaveletModel" },
+);
+export type WaveletModel = Static<typeof WaveletModel>;

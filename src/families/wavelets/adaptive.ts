@@ -1,0 +1,131 @@
+import { capping } from "../../bounds/capped.ts";
+import { mixRademacher } from "../../bounds/rademacher.ts";
+import type { AggregateReply } from "../../contract/aggregate-reply.ts";
+import { DEFAULT_DELTA, DEFAULT_DRAWS, type Note } from "../../contract/building-blocks.ts";
+import { checkWork, type Limits } from "../../contract/limits.ts";
+import { counted, unprocessable } from "../../contract/problem.ts";
+import { Random } from "../../numeric/random.ts";
+import { mean, standardDeviation, sum } from "../../numeric/vectors.ts";
+import { refuseUnused } from "../family.ts";
+import { noRademacher, rademacherReport, riskReport, type Terms } from "../report.ts";
+import { type Curve, type CurveBlend, mixCurves } from "./curve.ts";
+import { fitDensity } from "./density.ts";
+import { blendOf, candidatesOf, dealFolds, extremeRows, FOLDS, testFold } from "./folds.ts";
+import { lossesOf, type Rows } from "./losses.ts";
+import { fitRegression, type RegressionFit } from "./regression.ts";
+import type { Sample, WaveletRequest } from "./sample.ts";
+
+/** A recipe's part of the reply, and the curve that it speaks of. */
+export type Outcome = Omit<AggregateReply, "seed" | "model" | "predictions"> & { curve: Curve };
+
+const FEWEST_FOR_FOLDS = 16;
+/** Steps per row and fit, when detail at every scale leaves nothing to bin. */
+const REGRESSION_WORK = 5000;
+
+type Fit = CurveBlend & Partial<RegressionFit>;
+
+function fitRows({ x, y }: Rows, request: WaveletRequest, sample: Sample, purpose: string): Fit {
+  const random = new Random(sample.seed, purpose);
+  return y
+    ? fitRegression(x, y, { ...request.family, range: request.range }, random)
+    : fitDensity(x, sample.domain, random);
+}
+
+const VARYING_NOISE: Note = {
+  code: "varying-noise",
+  message: "The noise level changes along x, so the curve is smoothed more where it is high.",
+};
+
+/** The average of the fits, and what is reported of it whatever the certificate. */
+function averageOf(fits: Fit[], request: WaveletRequest, sample: Sample): Omit<Outcome, "risk" | "rademacher"> {
+  const shares = fits.map(() => 1 / fits.length);
+  const average = (curves: Curve[]): Curve => mixCurves(curves, shares, request.family.task);
+  const byName = <Value>(value: (candidate: number) => Value): Record<string, Value> =>
+    Object.fromEntries(fits[0].names.map((name, k) => [name, value(k)]));
+  return {
+    curve: average(fits.map(blendOf)),
+    weights: byName((k) => mean(fits.map(({ weights }) => weights[k]))),
+    candidates: byName((k) => ({
+      empirical: mean(lossesOf(average(fits.map((fit) => candidatesOf(fit)[k])), sample)),
+      ...(fits.length > 1 && { weightSpread: standardDeviation(fits.map(({ weights }) => weights[k])) }),
+    })),
+    notes: request.family.noise !== "varying" && fits.some((fit) => fit.noiseVaries) ? [VARYING_NOISE] : [],
+  };
+}
+
+function fitOnce(request: WaveletRequest, sample: Sample, reason: string, terms: Terms): Outcome {
+  const fit = fitRows(sample, request, sample, "fit");
+  const outcome = averageOf([fit], request, sample);
+  const losses = lossesOf(outcome.curve, sample);
+  const empirical = mean(losses);
+  const estimates = {
+    empirical,
+    estimate: empirical + fit.optimism,
+    standardError: standardDeviation(losses) / Math.sqrt(losses.length),
+  };
+  return { ...outcome, risk: riskReport(estimates, "none", reason, terms), rademacher: noRademacher(reason) };
+}
+
+/** The loss is convex, so the risk of the average of the folds' curves is at most the average of their bounds. */
+function fitByFolds(request: WaveletRequest, sample: Sample, uncapped: Terms): Outcome {
+  const { y, seed } = sample;
+  const setAside = y && !request.range ? extremeRows(y, new Random(seed, "extremes")) : [];
+  const range: [number, number] | undefined = y && (request.range ?? [y[setAside[0]], y[setAside[1]]]);
+  const { delta, widen } = capping(sample.x.length, setAside.length, uncapped.delta);
+  const foldTerms = {
+    range: range && { least: 0, width: (range[1] - range[0]) ** 2 },
+    delta: delta / FOLDS,
+    signVectors: request.draws ?? DEFAULT_DRAWS,
+  };
+  const folds = dealFolds(sample, setAside, new Random(seed, "folds"));
+  const fits = folds.map(({ training }, k) => fitRows(training, { ...request, range }, sample, `fit ${k}`));
+  const tests = folds.map(({ tested }, k) => testFold(fits[k], tested, foldTerms, new Random(seed, `signs ${k}`)));
+
+  // Each fold's bound counts in proportion to the width of its range, which differs between a density's folds.
+  const [least, width] = [mean(tests.map((test) => test.range.least)), mean(tests.map((test) => test.range.width))];
+  const parts = tests.map((test) => ({ weight: test.range.width / width / FOLDS, value: test.rademacher }));
+  const toUser = (bound: number): number => least + width * widen(bound);
+  const terms: Terms = { ...uncapped, scope: setAside.length > 0 ? "capped" : "full", cap: least + width };
+  const rademacher = rademacherReport(mixRademacher(parts), toUser, width, terms);
+  const byFolds = toUser(sum(tests.map((test, k) => parts[k].weight * test.upper)));
+
+  const outcome = averageOf(fits, request, sample);
+  const estimates = {
+    empirical: mean(lossesOf(outcome.curve, sample)),
+    estimate: mean(tests.map(({ losses }) => mean(losses))),
+    standardError: mean(tests.map(({ losses }) => standardDeviation(losses))) / Math.sqrt(sample.x.length),
+  };
+  const risk =
+    request.certificate === "rademacher"
+      ? riskReport(estimates, "rademacher", rademacher.rBar ?? byFolds, terms)
+      : riskReport(estimates, "folds", byFolds, terms);
+  return { ...outcome, risk, rademacher };
+}
+
+function reasonForNoBound({ certificate, range }: WaveletRequest, { x, y, fixedDesign }: Sample): string | undefined {
+  if (fixedDesign) return fixedDesign;
+  if (certificate === "none") return "`certificate` is `none`";
+  if (x.length < FEWEST_FOR_FOLDS) {
+    return `${counted(x.length, "row")} are too few to hold any out (that takes ${FEWEST_FOR_FOLDS})`;
+  }
+  if (!range && y?.every((value) => value === y[0])) return "y is constant and no `range` says how far it could vary";
+  return undefined;
+}
+
+export function adaptive(request: WaveletRequest, sample: Sample, limits: Limits): Outcome {
+  const context = 'for the `adaptive` recipe, only for `recipe: "split"`';
+  refuseUnused(request, ["method", "temperature", "prior", "holdoutShare", "baseline"], context);
+  refuseUnused(request.family, ["wavelets", "rules", "cutoffs"], context);
+  if (!["folds", "rademacher", "none", undefined].includes(request.certificate)) {
+    throw unprocessable(
+      `The \`${request.certificate}\` certificate is not valid for the \`adaptive\` recipe. Use \`folds\`, \`rademacher\` or \`none\`.`,
+    );
+  }
+  if (request.certificate === "none") refuseUnused(request, ["draws"], "without a certificate");
+  const reason = reasonForNoBound(request, sample);
+  const work = sample.x.length * (reason ? 1 : FOLDS) * (sample.y ? REGRESSION_WORK : 300);
+  checkWork(work, limits, `Send fewer rows${reason ? "" : ", or set `certificate` to `none`"}.`);
+  const { subject, assumptions } = sample;
+  const terms: Terms = { subject, assumptions, delta: request.delta ?? DEFAULT_DELTA, scope: "full", cap: null };
+  return reason ? fitOnce(request, sample, reason, terms) : fitByFolds(request, sample, terms);
+}

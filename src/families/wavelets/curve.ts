@@ -1,0 +1,95 @@
+import type { WaveletFamily } from "../../contract/families/wavelet.ts";
+import { addScaled, clamp, countAtMost } from "../../numeric/vectors.ts";
+
+export type Task = WaveletFamily["task"];
+
+/** Straight lines between strictly ascending knots. Beyond them a regression curve is level, and a density is 0. */
+export interface Curve {
+  x: Float64Array;
+  y: Float64Array;
+}
+
+/** Candidates on shared knots, and their weights. Their blend is exactly a curve on those knots. */
+export interface CurveBlend {
+  knots: Float64Array;
+  names: string[];
+  heights: Float64Array[];
+  weights: number[];
+  /** By how much the blend's mean loss on the fitted rows understates its risk (Mallows, Stein). */
+  optimism: number;
+}
+
+/** Takes constant time a point while `at` ascends in small steps. */
+export function evaluate({ x, y }: Curve, task: Task, at: Float64Array): Float64Array {
+  const values = new Float64Array(at.length);
+  const last = x.length - 1;
+  let left = 0;
+  for (let i = 0; i < at.length; i++) {
+    const point = at[i];
+    if (point < x[0] || point >= x[last]) {
+      values[i] = task === "density" && point !== x[last] ? 0 : y[point < x[0] ? 0 : last];
+      continue;
+    }
+    if (point < x[left] || point >= x[left + 1]) left = countAtMost(x, point) - 1;
+    const [from, to] = [y[left], y[left + 1]];
+    const along = (point - x[left]) / (x[left + 1] - x[left]);
+    values[i] = clamp(from + along * (to - from), Math.min(from, to), Math.max(from, to));
+  }
+  return values;
+}
+
+export const distinct = (ascending: Float64Array): Float64Array =>
+  ascending.filter((value, i) => i === 0 || value !== ascending[i - 1]);
+
+/** The weighted sum of curves, exactly: it has the knots of them all. */
+export function mixCurves(curves: readonly Curve[], weights: ArrayLike<number>, task: Task): Curve {
+  const all = new Float64Array(curves.reduce((count, { x }) => count + x.length, 0));
+  let filled = 0;
+  for (const { x } of curves) {
+    all.set(x, filled);
+    filled += x.length;
+  }
+  const x = distinct(all.sort());
+  const y = new Float64Array(x.length);
+  for (const [k, curve] of curves.entries()) addScaled(y, weights[k], evaluate(curve, task, x));
+  return { x, y };
+}
+
+export function integral({ x, y }: Curve): number {
+  let total = 0;
+  for (let i = 1; i < x.length; i++) total += ((x[i] - x[i - 1]) * (y[i - 1] + y[i])) / 2;
+  return total;
+}
+
+/** ∫f², exactly. */
+export function squareIntegral({ x, y }: Curve): number {
+  let total = 0;
+  for (let i = 1; i < x.length; i++) {
+    const width = x[i] - x[i - 1];
+    total += (width * y[i - 1] * (y[i - 1] + y[i]) + width * y[i] * y[i]) / 3;
+  }
+  return total;
+}
+
+/** The indices of a few knots whose straight lines pass every other knot within its tolerance. Linear time. */
+export function thin({ x, y }: Curve, toleranceAt: (knot: number) => number): number[] {
+  const kept = [0];
+  let [anchor, lowest, highest] = [0, -Infinity, Infinity];
+  const span = x[x.length - 1] - x[0];
+  for (let i = 1; i < x.length; i++) {
+    // The slopes from the anchor that pass all the knots since narrow to an interval. Leaving it ends the segment.
+    const slope = (y[i] - y[anchor]) / ((x[i] - x[anchor]) / span);
+    if (anchor < i - 1 && !(slope >= lowest && slope <= highest && Number.isFinite(slope))) {
+      anchor = i - 1;
+      kept.push(anchor);
+      lowest = -Infinity;
+      highest = Infinity;
+    }
+    const run = (x[i] - x[anchor]) / span;
+    const tolerance = toleranceAt(i);
+    lowest = Math.max(lowest, (y[i] - tolerance - y[anchor]) / run);
+    highest = Math.min(highest, (y[i] + tolerance - y[anchor]) / run);
+  }
+  if (x.length > 1) kept.push(x.length - 1);
+  return kept;
+}

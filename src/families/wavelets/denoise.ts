@@ -1,0 +1,108 @@
+import type { WaveletName } from "../../contract/families/wavelet.ts";
+import type { Random } from "../../numeric/random.ts";
+import { addScaled, dot, sum } from "../../numeric/vectors.ts";
+import { withWorkspace } from "../../numeric/workspace.ts";
+import { drawProbes, type Estimate, freedomOf, type Runs, runsOf, type Smoother, weightedSum } from "./probes.ts";
+import { type Basis, basisOf, type Noise, type Shape, Shrinkage } from "./shrinkage.ts";
+import { levelsOf, ringBytes } from "./stationary.ts";
+
+const SHAPES: readonly Shape[] = [
+  { wavelet: "haar", pooled: false, detrended: false, slope: 2 },
+  { wavelet: "db2", pooled: false, detrended: false, slope: 2 },
+  { wavelet: "sym8", pooled: true, detrended: false, slope: 1 },
+  { wavelet: "sym4", pooled: false, detrended: true, slope: 2 },
+  { wavelet: "sym8", pooled: true, detrended: true, slope: 1 },
+];
+
+/** Stein's unbiased risk charges 2 for a degree of freedom. Choosing among many estimates needs more. */
+const FREEDOM_PRICE = 3;
+const NEGLIGIBLE_WEIGHT = 1e-3;
+const PROBES = 4;
+
+export interface NoisySequence extends Noise {
+  values: Float64Array;
+  /** The variance of a typical value's noise, which sets the temperature of the weights. */
+  typicalVariance: number;
+  /** What the detrended shapes subtract. It is a candidate too. */
+  trend: Smoother;
+  /** Further candidates. */
+  rivals: Smoother[];
+}
+
+export interface Denoised {
+  names: string[];
+  fits: Float64Array[];
+  weights: number[];
+  /** Of the blend. */
+  freedom: number;
+}
+
+function riskOf({ fit, freedom }: Estimate, values: Float64Array): number {
+  let squares = 0;
+  for (let i = 0; i < fit.length; i++) squares += (fit[i] - values[i]) ** 2;
+  return squares + FREEDOM_PRICE * freedom;
+}
+
+/** Exponential weights on the estimated risks. Negligible ones become 0, which saves their transforms. */
+function weigh(estimates: readonly Estimate[], { values, typicalVariance }: NoisySequence): number[] {
+  const risks = estimates.map((estimate) => riskOf(estimate, values));
+  const least = Math.min(...risks);
+  const odds = risks
+    .map((risk) => Math.exp((least - risk) / (4 * typicalVariance)))
+    .map((odd) => (odd < NEGLIGIBLE_WEIGHT ? 0 : odd));
+  const total = sum(odds);
+  return odds.map((odd) => odd / total);
+}
+
+/** The blend of the simple estimates and of every shape at every cut-off. */
+function pilotOf(shrinkages: Shrinkage[], simple: (Estimate & { runs: Runs })[], noisy: NoisySequence): Runs {
+  const cutoffs = Array.from({ length: (levelsOf(noisy.values.length) + 5) >> 1 }, (_, k) => 2 * k + 2);
+  const estimates = [...simple, ...shrinkages.flatMap((shape) => cutoffs.map((cutoff) => shape.thresholded(cutoff)))];
+  const weights = weigh(estimates, noisy);
+  const fits = estimates.map(({ fit }) => fit);
+  const nudged = simple[0].runs.slice(1).map((_, p) =>
+    weightedSum(
+      simple.map(({ runs }) => runs[p + 1]),
+      weights,
+    ),
+  );
+  for (const [s, shrinkage] of shrinkages.entries()) {
+    const own = weights.slice(simple.length + s * cutoffs.length).slice(0, cutoffs.length);
+    const total = sum(own);
+    if (total === 0) continue;
+    const mix = new Map(cutoffs.flatMap((cutoff, k) => (own[k] > 0 ? [[cutoff, own[k] / total] as const] : [])));
+    for (const [p, run] of nudged.entries()) addScaled(run, total, shrinkage.mixed(mix, p + 1));
+  }
+  return [weightedSum(fits, weights), ...nudged];
+}
+
+/** Thresholds, blends the results into a pilot, lets the pilot guide a Wiener filter of each shape, and blends again. */
+export function denoise(noisy: NoisySequence, random: Random): Denoised {
+  const { values, variances, trend, rivals } = noisy;
+  const probes = drawProbes(PROBES, values.length, variances, random);
+  const data = runsOf({ fit: values, respond: (probe) => probe }, probes);
+  const simple = [trend, ...rivals].map((smoother) => {
+    const runs = runsOf(smoother, probes);
+    return { name: smoother.name, fit: smoother.fit, freedom: freedomOf(runs, probes), runs };
+  });
+  const rings = (3 * SHAPES.length + 1) * (probes.length + 2) * (levelsOf(values.length) + 2);
+  const refined = withWorkspace(rings * ringBytes(values.length), (workspace) => {
+    const bases: Partial<Record<WaveletName, Basis>> = {};
+    const shrinkages = SHAPES.map((shape) => {
+      const basis = bases[shape.wavelet] ?? basisOf(workspace, shape.wavelet, probes, noisy);
+      bases[shape.wavelet] = basis;
+      return new Shrinkage(shape, basis, data, simple[0].runs);
+    });
+    const pilot = pilotOf(shrinkages, simple, noisy);
+    return shrinkages.map((shrinkage) => shrinkage.refined(pilot));
+  });
+  const estimates = [...refined, ...simple];
+  const weights = weigh(estimates, noisy);
+  const freedoms = estimates.map(({ freedom }) => freedom);
+  return {
+    names: estimates.map(({ name }) => name),
+    fits: estimates.map(({ fit }) => fit),
+    weights,
+    freedom: dot(weights, freedoms),
+  };
+}

@@ -1,0 +1,92 @@
+import type { Random } from "../../numeric/random.ts";
+import { clamp, gather } from "../../numeric/vectors.ts";
+import { type Curve, integral } from "./curve.ts";
+import { quantile } from "./noise.ts";
+
+const PADDING = 0.1;
+const BINS_PER_QUARTILE_RANGE = 128;
+const FEWEST_BINS = 1024;
+
+export type Domain = readonly [number, number];
+
+/** Counts in a power of two of bins, and the way back from smoothed counts to a density. */
+export interface Histogram {
+  counts: Float64Array;
+  /** At the median. */
+  binWidth: number;
+  /** The bins' centres, between the two outer edges. */
+  knots: Float64Array;
+  /** Never negative, but not yet normalised. */
+  heightsOf(smoothed: Float64Array): Float64Array;
+}
+
+/** The unit to which the values seem rounded. It stays well above the spacing of floats, so that bins are distinct. */
+function resolutionOf(ascending: Float64Array): number {
+  let gap = Infinity;
+  for (let i = 1; i < ascending.length; i++) {
+    if (ascending[i] > ascending[i - 1]) gap = Math.min(gap, ascending[i] - ascending[i - 1]);
+  }
+  return Math.max(gap === Infinity ? 1 : gap, 1e-15 * Math.abs(quantile(ascending, 0.5)), 1e-120);
+}
+
+/**
+ * Bins are equal in asinh((x − median)/bend). With a large bend they are equal in x. Where heavy tails would leave too
+ * few for the bulk of the data, a smaller bend widens the far ones instead.
+ */
+function bendFor(offsets: readonly number[], width: number, mostBins: number): number {
+  const extent = (bend: number): number => bend * (Math.asinh(offsets[1] / bend) - Math.asinh(offsets[0] / bend));
+  let bend = 1000 * (offsets[1] - offsets[0]);
+  while (extent(bend) > mostBins * width) bend /= 2;
+  return bend;
+}
+
+/** `x` is ascending. Each value is spread over the unit that it was rounded to, or else every one would be a spike. */
+export function histogramOf(x: Float64Array, [floor, ceiling]: Domain, random: Random): Histogram {
+  const resolution = resolutionOf(x);
+  const median = quantile(x, 0.5);
+  const span = x[x.length - 1] - x[0] + resolution;
+  const reach = resolution / 2 + PADDING * span;
+  const ends = [Math.max(floor, x[0] - reach), Math.min(ceiling, x[x.length - 1] + reach)];
+  const offsets = ends.map((end) => end - median);
+  const bulk = quantile(x, 0.75) - quantile(x, 0.25) || span / 8;
+  const width = Math.max(bulk, resolution) / BINS_PER_QUARTILE_RANGE;
+  const mostBins = x.length > 20_000 ? 8192 : 2048;
+  const bend = bendFor(offsets, width, mostBins);
+  const [first, last] = offsets.map((offset) => Math.asinh(offset / bend));
+  const bins = clamp(2 ** Math.ceil(Math.log2((bend * (last - first)) / width)), FEWEST_BINS, mostBins);
+  const step = (last - first) / bins;
+
+  const counts = new Float64Array(bins);
+  for (let i = 0; i < x.length; i++) {
+    const low = Math.max(offsets[0], x[i] - median - resolution / 2);
+    const high = Math.min(offsets[1], x[i] - median + resolution / 2);
+    const warped = Math.asinh((low + random.uniform() * (high - low)) / bend);
+    counts[clamp(Math.floor((warped - first) / step), 0, bins - 1)]++;
+  }
+
+  const middles = counts.map((_, bin) => first + (bin + 0.5) * step);
+  const centres = middles.map((middle) => median + bend * Math.sinh(middle));
+  const usable = [...centres.keys()].filter(
+    (bin) => centres[bin] > Math.max(ends[0], centres[bin - 1] ?? -Infinity) && centres[bin] < ends[1],
+  );
+  const stretches = gather(middles, usable).map(Math.cosh);
+  return {
+    counts,
+    binWidth: bend * step,
+    knots: Float64Array.of(ends[0], ...gather(centres, usable), ends[1]),
+    heightsOf(smoothed: Float64Array): Float64Array {
+      const heights = new Float64Array(usable.length + 2);
+      for (const [k, bin] of usable.entries()) heights[k + 1] = Math.max(0, smoothed[bin]) / stretches[k];
+      // A density falls to 0 at its ends, unless an end is the domain's. So a mix of them has no jump inside.
+      if (ends[0] === floor) heights[0] = heights[1];
+      if (ends[1] === ceiling) heights[usable.length + 1] = heights[usable.length];
+      return heights;
+    },
+  };
+}
+
+/** Scales a curve that is never negative to integral 1. */
+export function normalised(curve: Curve): Float64Array {
+  const mass = integral(curve);
+  return curve.y.map((height) => height / mass);
+}

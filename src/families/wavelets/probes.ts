@@ -1,0 +1,58 @@
+import type { Random } from "../../numeric/random.ts";
+import { addScaled, dot } from "../../numeric/vectors.ts";
+
+/** How far a probe moves the data, in standard deviations of the noise. */
+export const NUDGE = 0.01;
+
+/** A sequence computed from the data (entry 0), and again from the data nudged along each probe. */
+export type Runs = Float64Array[];
+
+export interface Estimate {
+  name: string;
+  fit: Float64Array;
+  /** Σ variance·∂fit/∂value: the degrees of freedom, when the noise has variance 1. */
+  freedom: number;
+}
+
+/** An estimate that is not made of wavelets, with the change in its fit per unit change of the data along a direction. */
+export interface Smoother {
+  name: string;
+  fit: Float64Array;
+  respond(direction: Float64Array): Float64Array;
+}
+
+export function plusScaled(base: Float64Array, factor: number, values: Float64Array): Float64Array {
+  const total = base.slice();
+  addScaled(total, factor, values);
+  return total;
+}
+
+export function weightedSum(sequences: readonly Float64Array[], weights: ArrayLike<number>): Float64Array {
+  const total = new Float64Array(sequences[0].length);
+  for (const [k, sequence] of sequences.entries()) if (weights[k] !== 0) addScaled(total, weights[k], sequence);
+  return total;
+}
+
+/** Random signs, each times the noise's standard deviation. Every candidate is scored on the same ones. */
+export function drawProbes(count: number, length: number, variances: Float64Array | undefined, random: Random): Runs {
+  return Array.from({ length: count }, () => {
+    const bits = random.fillBits(new Int32Array(Math.ceil(length / 32)));
+    const probe = new Float64Array(length);
+    for (let i = 0; i < length; i++) {
+      probe[i] = (2 * ((bits[i >> 5] >>> (i & 31)) & 1) - 1) * (variances ? Math.sqrt(variances[i]) : 1);
+    }
+    return probe;
+  });
+}
+
+export const runsOf = ({ fit, respond }: Omit<Smoother, "name">, probes: Runs): Runs => [
+  fit,
+  ...probes.map((probe) => plusScaled(fit, NUDGE, respond(probe))),
+];
+
+/** The Monte Carlo estimate of an `Estimate`'s freedom. */
+export function freedomOf([fit, ...nudged]: Runs, probes: Runs): number {
+  let total = 0;
+  for (const [p, probe] of probes.entries()) total += dot(probe, plusScaled(nudged[p], -1, fit));
+  return total / (NUDGE * probes.length);
+}

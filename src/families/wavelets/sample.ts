@@ -1,0 +1,150 @@
+import type { AggregateRequest } from "../../contract/aggregate-request.ts";
+import type { Note } from "../../contract/building-blocks.ts";
+import type { WaveletFamily } from "../../contract/families/wavelet.ts";
+import type { At } from "../../contract/predict.ts";
+import { counted, unprocessable } from "../../contract/problem.ts";
+import { Random } from "../../numeric/random.ts";
+import { seedOf } from "../../numeric/seed.ts";
+import { argMax, argMin, countAtMost, gather, indices } from "../../numeric/vectors.ts";
+import {
+  checkInterval,
+  checkRowCount,
+  checkWithin,
+  readNumbers,
+  readPoints,
+  refuseGaps,
+  required,
+} from "../columns.ts";
+import { refuseUnused } from "../family.ts";
+import { INDEPENDENT_ROWS, OBSERVED_ROWS, unlabelledRowsNote } from "../report.ts";
+import { isRegular } from "./design.ts";
+import type { Domain } from "./histogram.ts";
+
+export type WaveletRequest = AggregateRequest<WaveletFamily>;
+
+const FEWEST_ROWS = 3;
+/** Squares and reciprocals of magnitudes within this of 1 neither overflow nor vanish. */
+const MAGNITUDE = 1e100;
+
+/** The rows to learn from, in the order of x, with ties shuffled. */
+export interface Sample {
+  x: Float64Array;
+  /** Absent for a density. */
+  y?: Float64Array;
+  /** Every x as it was sent. */
+  sent: Float64Array;
+  domain: Domain;
+  seed: number;
+  /** Why the rows are not an independent sample, as a clause, if they are not. */
+  fixedDesign?: string;
+  subject: string;
+  assumptions: string[];
+  notes: Note[];
+}
+
+export function readAbscissae(column: At, field: string): Float64Array {
+  const [x, ...others] = readPoints(column, field);
+  if (others.length > 0) {
+    throw unprocessable(`${field} has ${others.length + 1} numbers per row, but the wavelet family takes one.`);
+  }
+  refuseGaps(x, field);
+  return x;
+}
+
+function checkMagnitude(values: ArrayLike<number>, field: string): void {
+  const [least, most] = [values[argMin(values)], values[argMax(values)]];
+  if (Math.max(-least, most) > MAGNITUDE || (most > least && most - least < 1 / MAGNITUDE)) {
+    throw unprocessable(
+      `${field} runs from ${least} to ${most}. Change its unit, so that it stays under ${MAGNITUDE} in size and spans at least ${1 / MAGNITUDE}.`,
+    );
+  }
+}
+
+function checkEnough(rows: number, what: string): void {
+  if (rows >= FEWEST_ROWS) return;
+  throw unprocessable(`${what} ${counted(rows, "value")}, but a curve needs at least ${FEWEST_ROWS}. Send more rows.`);
+}
+
+/** Sorts `rows` by x. The order among ties must not be the file's, which may follow y. */
+function sortedByX(x: Float64Array, rows: Int32Array, random: Random): Int32Array {
+  const ascending = gather(x, rows).sort();
+  const taken = new Int32Array(rows.length);
+  const sorted = new Int32Array(rows.length);
+  for (const row of random.shuffle(rows)) {
+    const lastTie = countAtMost(ascending, x[row]) - 1;
+    sorted[lastTie - taken[lastTie]++] = row;
+  }
+  return sorted;
+}
+
+const DECLARED_FIXED = "`design` is `fixed`: rows that were chosen are not an independent sample";
+const SEEMS_FIXED =
+  "x is evenly spaced, so it seems chosen rather than drawn, and such rows are not an independent sample (if x was drawn at random, set `design` to `random`)";
+
+function readRegression(request: WaveletRequest, sent: Float64Array): Sample {
+  refuseUnused(request.family, ["domain"], "for regression, where `range` limits y");
+  if (request.loss !== undefined && request.loss !== "squared") {
+    throw unprocessable(`\`loss\` is \`${request.loss}\`, but wavelet regression uses \`squared\`. Leave it out.`);
+  }
+  const targets = readNumbers(required(request.samples.y, "samples.y"), "samples.y");
+  checkRowCount(targets, "samples.y", sent.length, "samples.x");
+  const labelled = indices(sent.length).filter((row) => !Number.isNaN(targets[row]));
+  checkEnough(labelled.length, "samples.y has");
+  if (request.range) {
+    checkInterval(request.range, "range");
+    checkMagnitude(request.range, "range");
+    checkWithin(targets, "samples.y", request.range, "range");
+  }
+  const seed = request.seed ?? seedOf([sent, targets]);
+  const rows = sortedByX(sent, labelled, new Random(seed, "ties"));
+  const [x, y] = [gather(sent, rows), gather(targets, rows)];
+  checkMagnitude(y, "samples.y");
+  const unlabelled = sent.length - x.length;
+  const seemsFixed = request.design === undefined && isRegular(unlabelled > 0 ? sent.toSorted() : x);
+  return {
+    x,
+    y,
+    sent,
+    domain: [-Infinity, Infinity],
+    seed,
+    fixedDesign: request.design === "fixed" ? DECLARED_FIXED : seemsFixed ? SEEMS_FIXED : undefined,
+    subject: "the curve's mean squared error on new rows",
+    assumptions: [INDEPENDENT_ROWS, "x too was drawn at random", ...(unlabelled > 0 ? [OBSERVED_ROWS] : [])],
+    notes: unlabelled > 0 ? [unlabelledRowsNote(unlabelled)] : [],
+  };
+}
+
+function readDensity(request: WaveletRequest, sent: Float64Array): Sample {
+  refuseUnused(request.samples, ["y"], "for a density, which is estimated from x alone");
+  refuseUnused(request, ["loss"], "for a density, whose loss is ∫f² − 2·f(x)");
+  refuseUnused(request, ["range"], "for a density, where `family.domain` limits x");
+  refuseUnused(request.family, ["noise", "outliers"], "for a density");
+  const domain = [request.family.domain?.[0] ?? -Infinity, request.family.domain?.[1] ?? Infinity] as const;
+  if (domain.every(Number.isFinite)) checkInterval(domain, "family.domain");
+  checkWithin(sent, "samples.x", domain, "family.domain");
+  const x = sent.toSorted();
+  if (x[0] === x[x.length - 1]) {
+    throw unprocessable(
+      `Every value of samples.x is ${x[0]}, and a single point has no density. Send values that vary.`,
+    );
+  }
+  return {
+    x,
+    sent,
+    domain,
+    seed: request.seed ?? seedOf([sent]),
+    fixedDesign: request.design === "fixed" ? DECLARED_FIXED : undefined,
+    subject: "the mean of ∫f² − 2·f(x) on new rows (the density's integrated squared error, less a constant)",
+    assumptions: [INDEPENDENT_ROWS],
+    notes: [],
+  };
+}
+
+export function readSample(request: WaveletRequest): Sample {
+  refuseUnused(request.samples, ["fold", "group"], "for the wavelet family");
+  refuseUnused(request, ["quantile", "floor"], "for the wavelet family");
+  const sent = readAbscissae(required(request.samples.x, "samples.x"), "samples.x");
+  checkEnough(sent.length, "samples.x has");
+  checkMagnitude(sent, "samples.x");
+  return request.family.task === "regression" ? readRegression(request, sent) : readDensity(request, sent);
+}

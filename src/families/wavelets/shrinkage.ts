@@ -1,0 +1,204 @@
+import type { WaveletName } from "../../contract/families/wavelet.ts";
+import { addScaled } from "../../numeric/vectors.ts";
+import type { Workspace } from "../../numeric/workspace.ts";
+import { FILTERS } from "./filters.ts";
+import { type Estimate, freedomOf, NUDGE, plusScaled, type Runs } from "./probes.ts";
+import { type Coefficients, type Ring, StationaryTransform } from "./stationary.ts";
+
+export interface Shape {
+  wavelet: WaveletName;
+  /** Judges a coefficient by its neighbours' energy too. */
+  pooled: boolean;
+  /** Shrinks what the trend leaves. */
+  detrended: boolean;
+  /** ρ: how fast the threshold rises with each level below the cut-off. */
+  slope: number;
+}
+
+/** Wiener's factor is energy / (energy + this). Above 1, it allows for the noise left in the pilot. */
+const DAMPING = 1.5;
+
+/** What the shapes of one wavelet share: the transforms of the probes and of the noise. */
+export interface Basis {
+  transform: StationaryTransform;
+  probes: Runs;
+  probeDetails: Ring[][];
+  variances: Ring[];
+  zeros: Ring;
+  scratch: Ring[];
+}
+
+export interface Noise {
+  /** Of each value's noise. Default 1. */
+  variances?: Float64Array;
+  /** Added to each coefficient's sum of variances, so that a stretch of zero counts is not taken as noiseless. */
+  varianceFloor?: number;
+}
+
+export function basisOf(workspace: Workspace, wavelet: WaveletName, probes: Runs, noise: Noise): Basis {
+  const { low, high } = FILTERS[wavelet];
+  const transform = new StationaryTransform(workspace, { low, high }, probes[0].length);
+  const filled = (value: number): Ring => transform.view(transform.ring()).fill(value).byteOffset;
+  const squared = { low: low.map((tap) => tap * tap), high: high.map((tap) => tap * tap) };
+  const variances = noise.variances
+    ? new StationaryTransform(workspace, squared, noise.variances.length).forward(noise.variances).details
+    : new Array<Ring>(transform.levels).fill(filled(1));
+  for (const [level, ring] of noise.varianceFloor ? variances.entries() : []) {
+    const [view, floor] = [transform.view(ring), (noise.varianceFloor ?? 0) / 2 ** (level + 1)];
+    for (let i = 0; i < view.length; i++) view[i] += floor;
+  }
+  const probeDetails = probes.map((probe) => {
+    const { details, smooths } = transform.forward(probe);
+    return [...details, smooths[transform.levels - 1]];
+  });
+  return {
+    transform,
+    probes,
+    probeDetails,
+    variances,
+    zeros: filled(0),
+    scratch: [transform.ring(), transform.ring()],
+  };
+}
+
+/**
+ * The estimates of one shape. The inverse transform is the adjoint of the forward one, so a probe's inner product with a
+ * change in the fit is taken on the coefficients, and no nudged run is inverted just to be scored.
+ */
+export class Shrinkage {
+  readonly name: string;
+  private readonly shape: Shape;
+  private readonly basis: Basis;
+  private readonly trend: Runs | undefined;
+  private readonly runs: Coefficients[];
+  /** Per run and level, 1/energy². */
+  private readonly weakness: Ring[][];
+  /** Entry j: the freedom of the trend and of all that is coarser than the j finest levels, left as it is. */
+  private readonly freedomAbove: number[];
+
+  constructor(shape: Shape, basis: Basis, data: Runs, trend: Runs) {
+    const { transform } = basis;
+    this.name = [shape.wavelet, shape.pooled && "pooled", shape.detrended && "detrended"].filter(Boolean).join("-");
+    this.shape = shape;
+    this.basis = basis;
+    this.trend = shape.detrended ? trend : undefined;
+    this.runs = data.map((run, r) => transform.forward(this.withoutTrend(run, r), r === 0));
+    this.weakness = this.runs.map(({ details }) => details.map((detail, level) => this.weaknessOf(detail, level)));
+
+    const { levels } = transform;
+    const coarsest = this.runs.map(({ smooths }) => smooths[levels - 1]);
+    // The coarsest smooth has the same share as the coarsest details: twice that of a further level.
+    let freedom = 2 * this.freedomAt(levels, coarsest[0], (r) => coarsest[r]);
+    if (this.trend) freedom += freedomOf(this.trend, basis.probes);
+    this.freedomAbove = [freedom];
+    for (let level = levels - 1; level >= 0; level--) {
+      freedom += this.freedomAt(level, this.runs[0].details[level], (r) => this.runs[r].details[level]);
+      this.freedomAbove.unshift(freedom);
+    }
+  }
+
+  /** Thresholds the levels finer than `cutoff` (u), each in proportion to its distance from it. */
+  thresholded(cutoff: number): Estimate {
+    const { transform, probeDetails, zeros, scratch } = this.basis;
+    const { addShrunk, shrunkChange } = transform.workspace.kernels;
+    const levels = Math.min(transform.levels, cutoff - 1);
+    let freedom = this.freedomAbove[levels];
+    const fit = transform.inverse(this.runs[0].smooths[levels - 1], levels, (level) => {
+      const threshold = this.threshold(cutoff, level);
+      addShrunk(scratch[0], zeros, this.runs[0].details[level], this.weakness[0][level], threshold, 1, transform.size);
+      for (const [p, probe] of probeDetails.entries()) {
+        const [detail, weak] = [this.runs[p + 1].details[level], this.weakness[p + 1][level]];
+        freedom += this.scale(level) * shrunkChange(probe[level], detail, weak, threshold, scratch[0], transform.size);
+      }
+      return scratch[0];
+    });
+    return { name: this.name, fit: this.withTrend(fit, 0), freedom };
+  }
+
+  /** One run of a mix of thresholded estimates, whose weights sum to 1. It takes a single inverse transform. */
+  mixed(weightByCutoff: ReadonlyMap<number, number>, run: number): Float64Array {
+    const { transform, zeros, scratch } = this.basis;
+    const { details, smooths } = this.runs[run];
+    const fit = transform.inverse(smooths[transform.levels - 1], transform.levels, (level) => {
+      let total = zeros;
+      for (const [cutoff, weight] of weightByCutoff) {
+        const [weak, threshold] = [this.weakness[run][level], this.threshold(cutoff, level)];
+        transform.workspace.kernels.addShrunk(
+          scratch[0],
+          total,
+          details[level],
+          weak,
+          threshold,
+          weight,
+          transform.size,
+        );
+        total = scratch[0];
+      }
+      return total;
+    });
+    return this.withTrend(fit, run);
+  }
+
+  /** Wiener filtering: keeps as much of each coefficient as the pilot says is signal. */
+  refined(pilot: Runs): Estimate {
+    const { transform, variances, scratch } = this.basis;
+    const { workspace, levels, size } = transform;
+    return workspace.scoped(() => {
+      const guides = pilot.map((run, r) => transform.forward(this.withoutTrend(run, r)).details);
+      const filter = (out: Ring, run: number, level: number): Ring => {
+        workspace.kernels.wiener(
+          out,
+          this.runs[run].details[level],
+          guides[run][level],
+          variances[level],
+          DAMPING,
+          size,
+        );
+        return out;
+      };
+      let freedom = this.freedomAbove[levels];
+      const fit = transform.inverse(this.runs[0].smooths[levels - 1], levels, (level) => {
+        freedom += this.freedomAt(level, filter(scratch[0], 0, level), (run) => filter(scratch[1], run, level));
+        return scratch[0];
+      });
+      return { name: this.name, fit: this.withTrend(fit, 0), freedom };
+    });
+  }
+
+  private threshold(cutoff: number, level: number): number {
+    return this.shape.slope * Math.max(0, cutoff - level - 1);
+  }
+
+  private scale(level: number): number {
+    return this.basis.transform.share(level) / (NUDGE * this.basis.probes.length);
+  }
+
+  private freedomAt(level: number, before: Ring, after: (run: number) => Ring): number {
+    const { transform, probeDetails } = this.basis;
+    let total = 0;
+    for (const [p, probe] of probeDetails.entries()) {
+      total += transform.workspace.kernels.probedChange(probe[level], after(p + 1), before, transform.size);
+    }
+    return total * this.scale(level);
+  }
+
+  private weaknessOf(detail: Ring, level: number): Ring {
+    const { transform, variances } = this.basis;
+    const { poolSquares, weakness } = transform.workspace.kernels;
+    const [out, { size }] = [transform.ring(), transform];
+    if (this.shape.pooled) {
+      poolSquares(out, detail, size, Math.min(2 ** (level + 1), size / 2 - 1));
+      weakness(out, out, 0, variances[level], size);
+    } else weakness(out, detail, 1, variances[level], size);
+    return out;
+  }
+
+  private withoutTrend(sequence: Float64Array, run: number): Float64Array {
+    return this.trend ? plusScaled(sequence, -1, this.trend[run]) : sequence;
+  }
+
+  private withTrend(fit: Float64Array, run: number): Float64Array {
+    if (this.trend) addScaled(fit, 1, this.trend[run]);
+    return fit;
+  }
+}
