@@ -1,0 +1,109 @@
+import type { AggregateReply } from "../../contract/aggregate-reply.ts";
+import type { AggregateRequest } from "../../contract/aggregate-request.ts";
+import { MODEL_VERSION } from "../../contract/building-blocks.ts";
+import type { ConceptFamily, ConceptModel } from "../../contract/families/concepts.ts";
+import { checkWork, type Limits } from "../../contract/limits.ts";
+import type { Predictions } from "../../contract/predict.ts";
+import { quote, unprocessable } from "../../contract/problem.ts";
+import { seedOf } from "../../numeric/seed.ts";
+import { mean, sum } from "../../numeric/vectors.ts";
+import type { Family } from "../family.ts";
+import * as report from "../report.ts";
+import { Judge } from "./fit.ts";
+import { FOLDS, type Learned, learnFromAll, learnWithHoldout } from "./learn.ts";
+import { chosenSetNote, holdoutNote, outsideDomainNotes, sampleNotes } from "./notes.ts";
+import { type Options, readOptions } from "./options.ts";
+import { readFeatures, readSamples } from "./samples.ts";
+import type { Points, RegionOf, RegionSet, Shape } from "./shape.ts";
+
+// Measured: each sign vector takes about this many maximisations, and a row this many steps to reach one.
+const MAXIMA_PER_DRAW = 12;
+const STEPS_PER_ROW = 3;
+
+function workOf(sets: RegionSet<unknown>[], points: Points, { signVectors, certificate }: Options): number {
+  const rows = points[0].length;
+  const perMaximum = sum(sets.map((set) => points.length * STEPS_PER_ROW * rows + set.work(rows)));
+  const bounds = certificate === "holdout" && sets.length > 1 ? 2 : 1;
+  // The spread and the published bound take three more sign vectors, and each fold about one.
+  return perMaximum * MAXIMA_PER_DRAW * (bounds * signVectors + 3 + FOLDS);
+}
+
+function reportsOf(
+  { trial, bounds, upper }: Learned<unknown>,
+  empirical: number,
+  { certificate, delta }: Options,
+  someUnlabelled: boolean,
+): Pick<AggregateReply, "risk" | "rademacher"> {
+  const terms: report.Terms = {
+    subject: "the share of new rows that the fit misclassifies",
+    assumptions: [report.INDEPENDENT_ROWS, ...(someUnlabelled ? [report.OBSERVED_ROWS] : [])],
+    delta,
+    scope: "full",
+    cap: 1,
+  };
+  const estimate = trial.rows === 0 ? null : trial.errors / trial.rows;
+  const standardError = estimate === null ? null : Math.sqrt((estimate * (1 - estimate)) / trial.rows);
+  const fixed = 'the design is fixed: x was chosen, not drawn at random (if it was drawn, send `design: "random"`)';
+  const claim = upper !== undefined && certificate === "none" ? "no certificate was asked for" : (upper ?? fixed);
+  return {
+    risk: report.riskReport({ empirical, estimate, standardError }, certificate, claim, terms),
+    rademacher: bounds ? report.rademacherReport(bounds, (bound) => bound, 1, terms) : report.noRademacher(fixed),
+  };
+}
+
+/** Everything that the concept families share, around the one `shape` that each supplies. */
+export function conceptFamily<Spec extends ConceptFamily, Model extends ConceptModel>(
+  shape: Shape<Spec, RegionOf<Model>>,
+): Family<Spec, Model> {
+  const labelsAt = (model: Model, points: Points): Predictions =>
+    points[0].length === 0
+      ? []
+      : Array.from(shape.contains(model, points), (inside) => (inside ? model.inside : model.outside));
+
+  function nameOf(model: Model): string {
+    const region = shape.describe(model);
+    return region
+      ? `${quote(model.inside)} where ${region}, else ${quote(model.outside)}`
+      : `always ${quote(model.inside)}`;
+  }
+
+  function aggregate(request: AggregateRequest<Spec>, limits: Limits): AggregateReply {
+    const { family } = request;
+    const options = readOptions(request);
+    const sets = shape.setsOf(family);
+    const samples = readSamples(request.samples, family.classes, shape.features());
+    const { classes, points, labelled } = samples;
+    const at = request.at === undefined ? points : readFeatures(request.at, "at", points.length);
+    const rows = labelled.labels.length;
+    const held = options.certificate === "holdout";
+    if (held && rows < 2) throw unprocessable("The holdout certificate needs two labelled rows. Send more rows.");
+    checkWork(workOf(sets, labelled.points, options), limits, `Lower \`draws\`, or ${shape.cheaper}.`);
+
+    const seed = request.seed ?? seedOf([...labelled.points, new Float64Array(labelled.labels)]);
+    const judge = new Judge(shape.contains, { ...options, delta: options.delta / sets.length, seed });
+    const learned = held
+      ? learnWithHoldout(sets, judge, labelled, seed, options)
+      : learnFromAll(sets, judge, labelled, seed, request.design !== "fixed");
+    const { concept, set } = learned.fit;
+    const [inside, outside] = [classes[concept.inside], classes[1 - concept.inside]];
+    const model = { version: MODEL_VERSION, ...concept.region, inside, outside } as Model;
+    const name = nameOf(model);
+    const empirical = mean(judge.mistakes(concept, labelled));
+
+    const notes = sampleNotes(family, samples);
+    if (at !== points) notes.push(...outsideDomainNotes(family, at, "at"));
+    if (sets.length > 1) notes.push(chosenSetNote(set.name, sets.length));
+    if (held) notes.push(holdoutNote(learned.trial.rows, rows));
+    return {
+      weights: { [name]: 1 },
+      ...reportsOf(learned, empirical, options, rows < points[0].length),
+      candidates: { [name]: { empirical } },
+      notes,
+      seed,
+      model,
+      predictions: labelsAt(model, at),
+    };
+  }
+
+  return { aggregate, predict: (model, at) => labelsAt(model, readFeatures(at, "at", shape.features(model))) };
+}

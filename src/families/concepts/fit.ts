@@ -1,0 +1,87 @@
+import { type RademacherBounds, rademacherBounds } from "../../bounds/rademacher.ts";
+import { type Branch, regionClass } from "../../bounds/region-class.ts";
+import { Random } from "../../numeric/random.ts";
+import { mean, sum } from "../../numeric/vectors.ts";
+import type { Labelled } from "./samples.ts";
+import type { Points, RegionSet } from "./shape.ts";
+
+/** A classifier: the label `inside` (0 or 1) within the region, and the other elsewhere. */
+export interface Concept<Region> {
+  region: Region;
+  inside: number;
+}
+
+/** The member with the fewest errors on some rows, and the whole class as those rows see it. */
+export interface Fit<Region> {
+  set: RegionSet<Region>;
+  concept: Concept<Region>;
+  errors: number;
+  branches: Branch[];
+}
+
+/** Either label may be the one inside. Ties go to a constant, then to the first feature, then to label 1 inside. */
+export function fitSet<Region>(set: RegionSet<Region>, { points, labels }: Labelled): Fit<Region> {
+  const ones = sum(labels);
+  const counts = [labels.length - ones, ones];
+  const layouts = set.layOut(points);
+  const branches: Branch[] = [];
+  let errors = Math.min(...counts);
+  let concept: Concept<Region> | undefined;
+  for (const layout of layouts) {
+    const votes = new Float64Array(layout.cells);
+    for (let row = 0; row < labels.length; row++) votes[layout.cellOf[row]] += 2 * labels[row] - 1;
+    for (const inside of [1, 0]) {
+      const { gain, region } = layout.best(inside === 1 ? votes : votes.map((vote) => -vote));
+      const fewestErrors = counts[inside] - gain;
+      branches.push({ regions: layout, inside, fewestErrors });
+      if (fewestErrors < errors) [errors, concept] = [fewestErrors, { region, inside }];
+    }
+  }
+  concept ??= {
+    region: layouts[0].best(new Float64Array(layouts[0].cells).fill(1)).region,
+    inside: Number(counts[1] >= counts[0]),
+  };
+  return { set, concept, errors, branches };
+}
+
+/** Scores and bounds concepts by the very rule that serves their predictions. */
+export class Judge<Region> {
+  private readonly contains: (region: Region, points: Points) => Uint8Array;
+  private readonly terms: { delta: number; signVectors: number; seed: number };
+
+  constructor(contains: Judge<Region>["contains"], terms: Judge<Region>["terms"]) {
+    this.contains = contains;
+    this.terms = terms;
+  }
+
+  /** 1 for each row that the concept gets wrong. */
+  mistakes({ region, inside }: Concept<Region>, { points, labels }: Labelled): Uint8Array {
+    const flags = this.contains(region, points);
+    for (let row = 0; row < flags.length; row++) flags[row] ^= labels[row] ^ inside ^ 1;
+    return flags;
+  }
+
+  /** r̄_N for any member of the class whose `branches` were laid over `rows`. */
+  bound(concept: Concept<Region>, branches: Branch[], rows: Labelled): RademacherBounds {
+    const { delta, signVectors, seed } = this.terms;
+    const mistakes = this.mistakes(concept, rows);
+    const losses = regionClass(branches, rows.labels, mistakes, signVectors, new Random(seed, "signs"));
+    return rademacherBounds(losses, [mean(mistakes)], [1], delta);
+  }
+
+  /** The fit with the smallest r̄_N, the simplest on a tie. One set needs no choice, and is not bounded. */
+  choose(sets: RegionSet<Region>[], rows: Labelled): { fit: Fit<Region>; bounds?: RademacherBounds } {
+    const fits = sets.map((set) => fitSet(set, rows));
+    if (fits.length === 1) return { fit: fits[0] };
+    let [chosen, smallest]: [{ fit: Fit<Region>; bounds?: RademacherBounds }, number] = [{ fit: fits[0] }, 1];
+    // Each set holds those before it, so one that errs no less than a smaller one has nothing to offer.
+    for (const fit of fits.filter(({ errors }, k) => k === 0 || errors < fits[k - 1].errors).reverse()) {
+      if (fit.errors / rows.labels.length >= smallest) break;
+      const bounds = this.bound(fit.concept, fit.branches, rows);
+      if (rBarOf(bounds) <= smallest) [chosen, smallest] = [{ fit, bounds }, rBarOf(bounds)];
+    }
+    return chosen;
+  }
+}
+
+export const rBarOf = ({ sequence }: RademacherBounds): number => sequence[sequence.length - 1];
