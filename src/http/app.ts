@@ -5,6 +5,7 @@ import { ByteBudget } from "./budget.ts";
 import { refuseConnection, refuseUnknownRoute, sendProblem } from "./errors.ts";
 import { addJobRoutes } from "./job-routes.ts";
 import { createMetrics } from "./metrics.ts";
+import { serveReference } from "./openapi/routes.ts";
 import { addOperatorRoutes } from "./operator-routes.ts";
 import { servePlayground } from "./playground.ts";
 import { recordRequests, requestId } from "./request-log.ts";
@@ -38,6 +39,7 @@ export async function buildApp(settings: Settings): Promise<FastifyInstance> {
   closeGracefully(app, settings);
   addJobRoutes(app, { settings, pool, budget });
   addOperatorRoutes(app, metrics.registry);
+  await app.register(serveReference);
   await app.register(servePlayground);
   return app;
 }

@@ -1,9 +1,21 @@
 import { STATUS_CODES } from "node:http";
 import type { Socket } from "node:net";
 import type { FastifyError, FastifyReply, FastifyRequest } from "fastify";
+import Type, { type Static } from "typebox";
 import { Problem, quote } from "../contract/problem.ts";
 
 export const PROBLEM_TYPE = "application/problem+json";
+
+export const ProblemDocument = Type.Object(
+  {
+    type: Type.Literal("about:blank"),
+    title: Type.String(),
+    status: Type.Integer(),
+    detail: Type.String({ description: "What is wrong, where, and how to mend it. Rows count from 1." }),
+    requestId: Type.Optional(Type.String({ description: "Finds the request in the service's log." })),
+  },
+  { title: "Problem", description: "A refusal, as RFC 9457 shapes it." },
+);
 
 const HEADERS_BY_STATUS: Record<number, Record<string, string>> = {
   401: { "www-authenticate": "Bearer" },
@@ -12,7 +24,9 @@ const HEADERS_BY_STATUS: Record<number, Record<string, string>> = {
 };
 
 function problemDocument({ status, message }: Problem, requestId?: string): string {
-  return JSON.stringify({ type: "about:blank", title: STATUS_CODES[status], status, detail: message, requestId });
+  const title = STATUS_CODES[status] ?? "Error";
+  const document: Static<typeof ProblemDocument> = { type: "about:blank", title, status, detail: message, requestId };
+  return JSON.stringify(document);
 }
 
 function asProblem(error: FastifyError | Problem, request: FastifyRequest): Problem {

@@ -1,7 +1,7 @@
 import type { FastifyInstance, FastifyReply, FastifyRequest } from "fastify";
+import { ROUTE_NAMES, type RouteName } from "../contract/endpoints.ts";
 import type { Limits } from "../contract/limits.ts";
 import type { Pool } from "../jobs/pool.ts";
-import { ROUTES, type RouteName } from "../jobs/routes.ts";
 import { MIB, type Settings } from "../settings.ts";
 import { requireKey } from "./auth.ts";
 import { hungUp, readBody } from "./body.ts";
@@ -49,7 +49,7 @@ export function addJobRoutes(app: FastifyInstance, { settings, pool, budget }: S
 
   app.removeAllContentTypeParsers();
   app.addContentTypeParser("*", (_request, _payload, leaveUnread) => leaveUnread(null));
-  for (const route of Object.keys(ROUTES) as RouteName[]) {
+  for (const route of ROUTE_NAMES) {
     app.post(`/v1/${route}`, { onRequest }, (request, reply) => answer(route, request, reply));
   }
 }

@@ -1,5 +1,5 @@
+import type { RouteName } from "../contract/endpoints.ts";
 import type { Limits } from "../contract/limits.ts";
-import type { RouteName } from "./routes.ts";
 
 /** One HTTP request as a worker receives it: nothing is parsed yet. */
 export interface Job {

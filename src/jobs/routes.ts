@@ -1,35 +1,26 @@
-import type { TSchema } from "typebox";
-import { AggregateReply } from "../contract/aggregate-reply.ts";
-import { AggregateRequest } from "../contract/aggregate-request.ts";
-import { BoundsReply, BoundsRequest } from "../contract/bounds.ts";
+import type { AggregateRequest } from "../contract/aggregate-request.ts";
+import { ENDPOINTS, type Endpoint, type RouteName } from "../contract/endpoints.ts";
 import type { Limits } from "../contract/limits.ts";
-import { PlanReply, PlanRequest } from "../contract/plan.ts";
-import { PredictReply, PredictRequest } from "../contract/predict.ts";
+import type { PredictReply, PredictRequest } from "../contract/predict.ts";
 import { FAMILIES } from "../families/index.ts";
 import { boundLosses } from "./bounds.ts";
 import { plan } from "./plan.ts";
 
-export interface Route {
-  request: TSchema;
-  reply: TSchema;
+export interface Route extends Endpoint {
   /** `request` has passed its schema. */
   answer(request: never, limits: Limits): object;
 }
 
-/** Every `POST /v1/<name>`. */
-export const ROUTES = {
+/** What a worker does for each endpoint. The main thread needs the schemas alone, and never loads this. */
+export const ROUTES: Record<RouteName, Route> = {
   aggregate: {
-    request: AggregateRequest,
-    reply: AggregateReply,
+    ...ENDPOINTS.aggregate,
     answer: (request: AggregateRequest, limits) => FAMILIES[request.family.type].aggregate(request, limits),
   },
   predict: {
-    request: PredictRequest,
-    reply: PredictReply,
+    ...ENDPOINTS.predict,
     answer: ({ model, at }: PredictRequest): PredictReply => ({ predictions: FAMILIES[model.type].predict(model, at) }),
   },
-  bounds: { request: BoundsRequest, reply: BoundsReply, answer: boundLosses },
-  plan: { request: PlanRequest, reply: PlanReply, answer: plan },
-} satisfies Record<string, Route>;
-
-export type RouteName = keyof typeof ROUTES;
+  bounds: { ...ENDPOINTS.bounds, answer: boundLosses },
+  plan: { ...ENDPOINTS.plan, answer: plan },
+};

@@ -19,14 +19,16 @@ const BOUND_NAMES = {
   exclusiveMaximum: "below",
 };
 
+const COLUMN_FIELDS = /^\/(samples|at|losses|family\/candidates)\//;
+
 const anyOf = (choices: readonly string[]): string =>
   new Intl.ListFormat("en-GB", { type: "disjunction" }).format(choices);
 
 const member = (key: string): string => (/^[a-z_]\w{0,59}$/i.test(key) ? `.${key}` : `[${quote(key)}]`);
 
-/** Turns a JSON pointer into `family.candidates.ridge, row 3`. Only the cells of columns may be null. */
-function placeOf({ instancePath, parentSchema }: DefinedError, request: unknown): string {
-  let rowIsNext = [parentSchema?.type].flat().includes("null");
+/** Turns a JSON pointer into `family.candidates.ridge, row 3`. */
+function placeOf({ instancePath }: DefinedError, request: unknown): string {
+  let rowIsNext = COLUMN_FIELDS.test(instancePath);
   let value = request as Record<string, unknown>;
   let place = "";
   for (const escaped of instancePath.split("/").slice(1)) {

@@ -1,0 +1,32 @@
+import type { TObject, TSchema } from "typebox";
+import { AggregateReply } from "./aggregate-reply.ts";
+import { AggregateRequest } from "./aggregate-request.ts";
+import { BoundsReply, BoundsRequest } from "./bounds.ts";
+import { PlanReply, PlanRequest } from "./plan.ts";
+import { PredictReply, PredictRequest } from "./predict.ts";
+
+export interface Endpoint {
+  summary: string;
+  request: TSchema;
+  reply: TObject;
+}
+
+/** Every `POST /v1/<name>`. */
+export const ENDPOINTS = {
+  aggregate: {
+    summary: "Blend a family of candidates, and bound the blend's true risk",
+    request: AggregateRequest,
+    reply: AggregateReply,
+  },
+  predict: { summary: "Predict new rows from a stored model", request: PredictRequest, reply: PredictReply },
+  bounds: {
+    summary: "Bound the true mean losses of many candidates at once",
+    request: BoundsRequest,
+    reply: BoundsReply,
+  },
+  plan: { summary: "Find the papers' rates, or the rows that a target needs", request: PlanRequest, reply: PlanReply },
+} satisfies Record<string, Endpoint>;
+
+export type RouteName = keyof typeof ENDPOINTS;
+
+export const ROUTE_NAMES = Object.keys(ENDPOINTS) as RouteName[];

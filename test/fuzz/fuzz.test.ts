@@ -1,0 +1,73 @@
+// For a longer search: FUZZ_RUNS=20000 FUZZ_SEED=7 npx vitest run test/fuzz
+import { readdirSync, readFileSync } from "node:fs";
+import { extname } from "node:path";
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { ENDPOINTS, ROUTE_NAMES } from "../../src/contract/endpoints.ts";
+import { Problem } from "../../src/contract/problem.ts";
+import { CSV_EXAMPLES, JSON_EXAMPLES } from "../../src/http/openapi/examples.ts";
+import { runJob } from "../../src/jobs/run.ts";
+import { validate } from "../../src/jobs/validate.ts";
+import { aggregate, call } from "../support/call.ts";
+import { allowedBy, damaged, variantOf } from "./arbitraries.ts";
+
+const OPTIONS = { numRuns: Number(process.env.FUZZ_RUNS ?? 150), seed: Number(process.env.FUZZ_SEED ?? 1) };
+const LIMITS = { bodyBytes: 2 ** 24, cells: 1e6, work: 2e8 };
+
+/** The reply, which must fit its schema, or nothing after a proper refusal. */
+async function soundReply(route, pending) {
+  const outcome = await pending.catch((error) => {
+    if (!(error instanceof Problem)) throw error;
+    expect([400, 413, 415, 422]).toContain(error.status);
+    expect(error.message).not.toMatch(/\[object |undefined/);
+  });
+  if (!outcome) return undefined;
+  validate(ENDPOINTS[route].reply, outcome);
+  expect(JSON.stringify(outcome)).not.toMatch(/NaN|Infinity|undefined|\[object /);
+  return outcome;
+}
+
+async function expectSound(route, request) {
+  const reply = await soundReply(route, call(route, request, LIMITS));
+  if (!reply?.model) return;
+  const at = request.at ?? request.family.candidates ?? request.samples.x;
+  expect(await call("predict", { model: reply.model, at })).toEqual({ predictions: reply.predictions });
+}
+
+const holdsFor = (arbitrary, check) => fc.assert(fc.asyncProperty(arbitrary, check), OPTIONS);
+
+test.each(ROUTE_NAMES)("/v1/%s answers or refuses whatever its schema allows", (route) =>
+  holdsFor(allowedBy(ENDPOINTS[route].request), (request) => expectSound(route, request)),
+);
+
+const examples = ROUTE_NAMES.flatMap((route) => Object.entries(JSON_EXAMPLES[route]).map((entry) => [route, ...entry]));
+
+test.each(examples)("/v1/%s answers or refuses variants of %j", (route, _name, example) =>
+  holdsFor(variantOf(example, ENDPOINTS[route].request), (request) => expectSound(route, request)),
+);
+
+test.each(Object.entries(JSON_EXAMPLES.aggregate))("a tampered model of %j predicts or is refused", async (_, fit) => {
+  const { model } = await aggregate(fit);
+  const at = fit.family.candidates ?? fit.samples.x;
+  await holdsFor(variantOf({ model, at }, ENDPOINTS.predict.request), (request) => expectSound("predict", request));
+});
+
+const TYPES = { ".csv": "text/csv", ".parquet": "application/vnd.apache.parquet" };
+const FOLDER = "test/fixtures/tables";
+const tables = [
+  ["example.csv", Buffer.from(CSV_EXAMPLES.aggregate)],
+  ...readdirSync(FOLDER)
+    .filter((name) => /\.(csv|parquet|arrows?|feather)$/.test(name))
+    .map((name) => [name, readFileSync(`${FOLDER}/${name}`)]),
+];
+
+test.each(tables)("a damaged %s is read or refused", (name, bytes) => {
+  const contentType = TYPES[extname(name)] ?? "application/vnd.apache.arrow.stream";
+  return holdsFor(damaged(bytes), async (body) => {
+    const reply = runJob({ route: "aggregate", body, query: "", contentType, limits: LIMITS });
+    await soundReply(
+      "aggregate",
+      reply.then(({ body }) => JSON.parse(new TextDecoder().decode(body))),
+    );
+  });
+});
