@@ -1,4 +1,4 @@
-import { sum } from "../numeric/vectors.ts";
+import { sum, sumOfLogs } from "../numeric/vectors.ts";
 
 /** The losses of several candidates on the same independent draws, none above 1. */
 export interface LossColumns {
@@ -22,18 +22,6 @@ export function ceilingsFor(draws: number): { ceiling: number; probability: numb
   return ceilings.map((ceiling) => ({ ceiling, probability: 1 / ceiling / total }));
 }
 
-/** The mean of ln(ceiling − loss), with one logarithm for 32 factors. */
-function meanLogGap(losses: Float64Array, ceiling: number): number {
-  let total = 0;
-  for (let start = 0; start < losses.length; start += 32) {
-    const end = Math.min(losses.length, start + 32);
-    let product = 1;
-    for (let i = start; i < end; i++) product *= ceiling - losses[i];
-    total += Math.log(product);
-  }
-  return total / losses.length;
-}
-
 /** Bounds Σ w_j·risk(j) for all weights at once, so the weights may be chosen on these same draws. */
 export function uniformUpper(
   losses: LossColumns,
@@ -48,7 +36,8 @@ export function uniformUpper(
     if (weights[j] === 0) continue;
     divergence += weights[j] * (Math.log(weights[j]) - Math.log(prior[j]));
     const column = losses.column(j);
-    for (const [k, { ceiling }] of ceilings.entries()) logGaps[k] += weights[j] * meanLogGap(column, ceiling);
+    for (const [k, { ceiling }] of ceilings.entries())
+      logGaps[k] += (weights[j] * sumOfLogs(ceiling, 1, column)) / losses.draws;
   }
   const bounds = ceilings.map(
     ({ ceiling, probability }, k) =>

@@ -15,7 +15,7 @@ export const PredictionsFamily = Closed(
 export type PredictionsFamily = Static<typeof PredictionsFamily>;
 
 export const Floor = Type.Number({
-  minimum: 1e-15,
+  minimum: 1e-12,
   exclusiveMaximum: 0.5,
   description:
     "For `log` loss: candidates are mixed with the uniform law until no probability is under this. Default 1e-4.",
@@ -35,9 +35,12 @@ export const PredictionsModel = Closed(
       }),
     ),
     floor: Type.Optional(Floor),
+    numericLabels: Type.Optional(
+      Type.Array(Type.String(), { description: "The candidates whose numbers are labels, not probabilities." }),
+    ),
     hardLabels: Type.Optional(
-      Type.Boolean({
-        description: "A gap is filled with the likeliest label of the other candidates, not their mean.",
+      Type.Array(Type.String(), {
+        description: "The candidates that give labels only, and whose gaps are filled with one.",
       }),
     ),
   },

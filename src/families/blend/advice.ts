@@ -1,0 +1,83 @@
+import type { Note } from "../../contract/building-blocks.ts";
+import { counted, quote } from "../../contract/problem.ts";
+import { argMax, mean, standardDeviation } from "../../numeric/vectors.ts";
+import { correctLinearly } from "../../weights/linear.ts";
+import { trainingOn } from "../../weights/objective.ts";
+import { stagesFor } from "../../weights/recipe.ts";
+import type { Estimate } from "./estimate.ts";
+import type { Fit } from "./fit.ts";
+import type { Study } from "./study.ts";
+
+const short = (value: number): number => Number(value.toPrecision(3));
+
+function cappedNotes({ layout, evidence }: Study): Note[] {
+  const { worstLosses, cap } = layout;
+  if (!worstLosses) return [];
+  const notes = [
+    {
+      code: "capped",
+      message: `With no \`range\`, the bounds count no loss as more than ${short(cap)}, the worst seen. Rarer, larger losses can make the full risk far higher; declare a \`range\` to bound that.`,
+    },
+  ];
+  const worst = argMax(worstLosses);
+  const othersCap = worstLosses.reduce((most, loss, j) => (j === worst ? most : Math.max(most, loss)), 0);
+  if (othersCap > 0 && cap > 4 * othersCap) {
+    notes.push({
+      code: "wild-candidate",
+      message: `Candidate ${quote(evidence.names[worst])} alone raises the cap from ${short(othersCap)} to ${short(cap)}, which loosens the bounds. Declare a \`range\`, or leave it out when you next draw rows.`,
+    });
+  }
+  return notes;
+}
+
+/** A bound's slack is about a/n + b/√n: the first part allows for losses not seen, the second for the spread of those seen. */
+function rangeNotes({ layout, plan, evidence }: Study, upper: number, estimate: Estimate): Note[] {
+  const slack = upper - estimate.value;
+  const logConfidence = -Math.log(plan.delta);
+  const fromSpread = estimate.standardError * Math.sqrt(2 * logConfidence);
+  if (upper >= 1 || logConfidence / layout.draws.count < fromSpread || slack < 2 * fromSpread) return [];
+  const fromRange = slack - fromSpread;
+  const growth = ((fromSpread + Math.sqrt(fromSpread ** 2 + 2 * slack * fromRange)) / slack) ** 2;
+  const needed = counted(Number((growth * layout.draws.count).toPrecision(2)), evidence.groups ? "group" : "row");
+  return [
+    {
+      code: "range-dominated",
+      message: `Most of the gap between risk.upper and risk.estimate allows for losses up to ${short(layout.cap)} that are too rare to have shown. About ${needed} would halve it.`,
+    },
+  ];
+}
+
+const DRAWS_FOR_LINEAR = 500;
+const TRIAL_PENALTIES = [0.3, 0.01];
+
+/** Tries a linear blend on the last stage of the first order, against that stage's convex one. */
+function linearNotes({ table, plan, training, evidence }: Study, { progressive }: Fit): Note[] {
+  const isPossible = table.matrix.count > table.count && plan.method === "progressive" && !evidence.folds;
+  if (!isPossible || !progressive || table.contents.draws < DRAWS_FOR_LINEAR || table.count < 2) return [];
+  const { weights, tests } = progressive.stages[stagesFor(training.length).length - 1];
+  const span = { start: tests[0].start, end: tests[tests.length - 1].end };
+  const linear = correctLinearly(
+    trainingOn(table, training.slice(0, -tests.length), plan.prior),
+    weights,
+    TRIAL_PENALTIES,
+  );
+  const gains = table.blendLosses(weights, span).slice();
+  const risk = mean(gains);
+  const linearLosses = table.blendLosses(linear, span);
+  for (let i = 0; i < gains.length; i++) gains[i] -= linearLosses[i];
+  const gain = mean(gains);
+  if (!(gain > 0.01 * risk && gain > (2.5 * standardDeviation(gains)) / Math.sqrt(gains.length))) return [];
+  return [
+    {
+      code: "linear-would-help",
+      message: `On rows held out from both, free weights had about ${Math.round((100 * gain) / risk)}% less loss than this blend. Try method "linear"${evidence.range ? "" : " with a `range`"}; its certificate is looser.`,
+    },
+  ];
+}
+
+/** What the user could do next. `upper` is in units of the cap. */
+export function advise(study: Study, fit: Fit, upper: number | string, estimate: Estimate | undefined): Note[] {
+  const onBound =
+    typeof upper === "string" ? [] : [...cappedNotes(study), ...(estimate ? rangeNotes(study, upper, estimate) : [])];
+  return [...onBound, ...linearNotes(study, fit)];
+}

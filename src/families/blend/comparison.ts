@@ -1,0 +1,51 @@
+import { excessUpper, type Rival } from "../../bounds/progressive.ts";
+import type { Comparison } from "../../contract/aggregate-reply.ts";
+import { quote } from "../../contract/problem.ts";
+import { argMin } from "../../numeric/vectors.ts";
+import type { PlacedBet } from "../../weights/progressive.ts";
+import { guarantee, roundedUp, type Terms } from "../report.ts";
+import { cappingOf, whyUnbounded } from "./certify.ts";
+import type { Estimator } from "./estimate.ts";
+import type { Fit } from "./fit.ts";
+import type { Study } from "./study.ts";
+
+function certifiedExcess(study: Study, { progressive }: Fit): number | string {
+  const { plan, table, layout } = study;
+  const reason = whyUnbounded(study);
+  if (reason) return reason;
+  if (plan.certificate !== "progressive") return 'only the "progressive" certificate gives one';
+  if (!progressive) return "there are too few rows to test on";
+  const rivalOf = (candidate: number): Rival<PlacedBet> => ({
+    sum: ({ block }) => block.sums[candidate],
+    sumOfSquares: ({ block }) => block.sumsOfSquares[candidate],
+    losses() {
+      const losses = table.candidateLosses(candidate, { start: 0, end: layout.draws.count });
+      return ({ block }) => losses.subarray(block.start, block.end);
+    },
+  });
+  const rivals =
+    plan.baseline === undefined ? study.evidence.names.map((_, j) => rivalOf(j)) : [rivalOf(plan.baseline)];
+  const { delta, widen } = cappingOf(study);
+  return widen(excessUpper(progressive.game, rivals, -Math.log(delta)));
+}
+
+export function compare(study: Study, fit: Fit, risks: Float64Array, estimator: Estimator, terms: Terms): Comparison {
+  const { plan, layout, evidence, scoring } = study;
+  const against = plan.baseline ?? argMin(risks);
+  const excess = certifiedExcess(study, fit);
+  const estimate = estimator(scoring.member(against, { start: 0, end: layout.draws.count }));
+  const rival = plan.baseline === undefined ? "every single candidate" : quote(evidence.names[against]);
+  const upper = typeof excess === "string" ? null : excess * layout.cap;
+  const claim = (bound: number): string =>
+    bound < 0
+      ? `is below that of ${rival} by at least ${roundedUp(bound).slice(1)}`
+      : `is above that of ${rival} by at most ${roundedUp(bound)}`;
+  const certified = upper === null ? `No comparison is certified, because ${excess}.` : guarantee(terms, claim(upper));
+  return {
+    against: evidence.names[against],
+    upper,
+    estimate: estimate ? estimate.value * layout.cap : null,
+    standardError: estimate ? estimate.standardError * layout.cap : null,
+    statement: `${certified} The estimate and its standard error are approximate.`,
+  };
+}

@@ -1,0 +1,51 @@
+import type { CandidateReport } from "../../contract/aggregate-reply.ts";
+import { argMin } from "../../numeric/vectors.ts";
+import type { Fit, PartialFit } from "./fit.ts";
+import type { Study } from "./study.ts";
+
+// Naming a near neighbour needs no more of the shuffled cells, or of the weighted candidates, than these.
+const CELLS_COMPARED = 512;
+const NEIGHBOURS_TRIED = 32;
+
+function weightSpreads(partialFits: readonly PartialFit[], count: number): Float64Array {
+  const [means, squares] = [new Float64Array(count), new Float64Array(count)];
+  const totalShare = partialFits.reduce((total, { share }) => total + share, 0);
+  for (const { weights, share } of partialFits) {
+    for (let j = 0; j < count; j++) {
+      means[j] += (share / totalShare) * weights[j];
+      squares[j] += (share / totalShare) * weights[j] * weights[j];
+    }
+  }
+  return squares.map((square, j) => Math.sqrt(Math.max(0, square - means[j] ** 2)));
+}
+
+/** `risks` are in the user's units. */
+export function candidateReports(
+  { evidence, table, plan }: Study,
+  fit: Fit,
+  risks: Float64Array,
+): Record<string, CandidateReport> {
+  const { names } = evidence;
+  const { matrix, workspace } = table;
+  const spreads = fit.partialFits.length > 1 ? weightSpreads(fit.partialFits, names.length) : undefined;
+  const sizes = names.map((_, j) => Math.abs(fit.weights[j]));
+  const negligible = Math.min(1e-3, 0.1 / names.length);
+  const weighted = [...names.keys()].filter((j) => sizes[j] >= negligible);
+  const neighbours = weighted.sort((a, b) => sizes[b] - sizes[a]).slice(0, NEIGHBOURS_TRIED);
+  const cells = Math.min(matrix.rows, CELLS_COMPARED);
+  const nearestTo = (j: number): number =>
+    neighbours[
+      argMin(neighbours.map((k) => workspace.kernels.squaredDistance(matrix.address(j), matrix.address(k), cells)))
+    ];
+
+  return Object.fromEntries(
+    names.map((name, j) => {
+      const report: CandidateReport = { empirical: risks[j] };
+      // A spread over a few fits can claim no more digits.
+      if (spreads) report.weightSpread = Math.round(spreads[j] * 1e4) / 1e4;
+      if (sizes[j] < negligible && plan.prior[j] > 0 && neighbours.length > 0)
+        report.redundantWith = names[nearestTo(j)];
+      return [name, report];
+    }),
+  );
+}

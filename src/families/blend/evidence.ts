@@ -1,0 +1,55 @@
+import type { LossName } from "../../contract/aggregate-request.ts";
+import type { Shape } from "../../losses/loss.ts";
+
+/** For zero-one loss, which is counted apart from the convex loss that the weights are fitted under. Values are per row. */
+export interface Decisions {
+  /** 1 where the served blend picks a wrong class. */
+  errors(weights: Float64Array): Float64Array;
+  /** 1 − the probability that a candidate gives to the true class. */
+  doubts(candidate: number): Float64Array;
+  /** Whether the candidate gives only labels, by construction, so that its doubts are its errors. */
+  isHard(candidate: number): boolean;
+}
+
+/** Rows sorted into groups or folds. */
+export interface Partition {
+  /** Per row, a position in `labels`. */
+  ids: Int32Array;
+  labels: string[];
+}
+
+/**
+ * What a family hands to `blend`: fixed candidates' values on rows that they have not seen. A blend's loss on a row is
+ * `leastLoss` + w'·shared·w + the sum, over the row's cells, of shape(blended value − outcome).
+ */
+export interface Evidence {
+  names: string[];
+  rows: number;
+  /** The rows to learn from. */
+  observed: Int32Array;
+  cellsPerRow: number;
+  /** Cell c of row i is at c·rows + i. The array may be overwritten by the next call. */
+  values(candidate: number): Float64Array;
+  /** Laid out like the values. Absent when the values are the cells. */
+  outcomes?: Float64Array;
+  shape: Shape;
+  /** Absent for a loss that the request cannot name. */
+  loss?: LossName;
+  /** Such as "mean squared error". */
+  description: string;
+  /** What the family adds to the assumptions of every bound, as clauses. */
+  assumptions: string[];
+  /** The width of an interval that holds every candidate's loss. Absent when it must be found from the rows. */
+  cap?: number;
+  /** That interval's lower end. Default 0. */
+  leastLoss?: number;
+  /** A positive semi-definite matrix with a row for each candidate. */
+  shared?: Float64Array;
+  /** The limits that the served blend is clipped to. */
+  range?: [number, number];
+  /** The rows on which a candidate's value had to be filled in. */
+  gaps?(candidate: number): Int32Array;
+  decisions?: Decisions;
+  groups?: Partition;
+  folds?: Partition;
+}

@@ -1,0 +1,97 @@
+import { quote, unprocessable } from "../../contract/problem.ts";
+import { Random } from "../../numeric/random.ts";
+import { argMax, indices } from "../../numeric/vectors.ts";
+import { withWorkspace } from "../../numeric/workspace.ts";
+import type { Span } from "../../weights/loss-table.ts";
+import { Draws } from "./draws.ts";
+import type { Evidence, Partition } from "./evidence.ts";
+
+/** The draws in the order of the table: the one set aside, if any, and then the others, shuffled. */
+export interface Layout {
+  draws: Draws;
+  cap: number;
+  /** With no declared range, the draw that sets the cap cannot also be tested. */
+  setAside: 0 | 1;
+  /** With no declared range: each candidate's largest loss. */
+  worstLosses?: Float64Array;
+  /** Spans on each of which the draws are independent given the candidates: the folds, or else all that are not set aside. */
+  samples: Span[];
+}
+
+// Within these, squares and sums of losses neither overflow nor lose digits.
+const LARGEST_CAP = 1e290;
+const SMALLEST_CAP = 1e-290;
+
+function checkCap(cap: number, source: string): void {
+  if (cap >= SMALLEST_CAP && cap <= LARGEST_CAP) return;
+  const fault = cap < SMALLEST_CAP ? "too small, and underflow" : "too large, and overflow";
+  throw unprocessable(`The losses ${source} are ${fault}. Send the numbers in another unit.`);
+}
+
+/** Scores each draw by its worst candidate. Only losses on one number per row lack a cap. */
+function scoreDraws(
+  { names, rows, values, outcomes, shape }: Evidence,
+  draws: Draws,
+): { scores: Float64Array; worstLosses: Float64Array } {
+  const scores = new Float64Array(draws.count);
+  const worstLosses = new Float64Array(names.length);
+  let inexact = -1;
+  withWorkspace(8 * rows + 64, (workspace) => {
+    const cells = workspace.floats(rows);
+    const losses = new Float64Array(draws.count);
+    for (let j = 0; j < names.length; j++) {
+      const column = values(j);
+      for (let i = 0; i < rows; i++) cells[i] = column[i] - (outcomes ? outcomes[i] : 0);
+      if (inexact < 0 && draws.rows.some((row) => cells[row] !== 0)) inexact = j;
+      shape.values(cells, cells, workspace.kernels);
+      draws.means(cells, { start: 0, end: draws.count }, losses);
+      let worst = 0;
+      for (let draw = 0; draw < losses.length; draw++) {
+        if (losses[draw] > scores[draw]) scores[draw] = losses[draw];
+        // An infinite residual can give NaN, which must not pass for a small loss.
+        if (!(losses[draw] <= worst)) worst = losses[draw] >= 0 ? losses[draw] : Infinity;
+      }
+      worstLosses[j] = worst;
+    }
+  });
+  const worst = argMax(worstLosses);
+  if (inexact >= 0) checkCap(worstLosses[worst], `of candidate ${quote(names[worst])}`);
+  return { scores, worstLosses };
+}
+
+function sortIntoFolds(draws: Draws, order: Int32Array, { ids, labels }: Partition): Span[] {
+  const foldOf = (draw: number): number => ids[draws.rows[draws.startOf(draw)]];
+  order.sort((a, b) => foldOf(a) - foldOf(b));
+  let end = 0;
+  return labels.map((label, fold) => {
+    const start = end;
+    while (end < order.length && foldOf(order[end]) === fold) end++;
+    if (end === start)
+      throw unprocessable(`Fold ${quote(label)} has no row with a y, so its models cannot be tested. Give it one.`);
+    return { start, end };
+  });
+}
+
+export function layOut(evidence: Evidence, seed: number): Layout {
+  const random = new Random(seed, "shuffle");
+  const draws = Draws.of(evidence);
+  const order = indices(draws.count);
+  let { cap } = evidence;
+  let worstLosses: Float64Array | undefined;
+  if (cap === undefined) {
+    const scored = scoreDraws(evidence, draws);
+    worstLosses = scored.worstLosses;
+    cap = worstLosses[argMax(worstLosses)];
+    const tied = order.filter((draw) => scored.scores[draw] === cap);
+    const top = tied[random.below(tied.length)];
+    [order[0], order[top]] = [top, 0];
+  } else {
+    checkCap(cap, "within `range`");
+  }
+  const setAside = worstLosses && !evidence.folds ? 1 : 0;
+  random.shuffle(order.subarray(setAside));
+  const samples = evidence.folds
+    ? sortIntoFolds(draws, order, evidence.folds)
+    : [{ start: setAside, end: draws.count }];
+  return { draws: draws.reordered(order), cap, setAside, worstLosses, samples };
+}

@@ -1,0 +1,57 @@
+import type { LossColumns } from "../../bounds/uniform.ts";
+import { sum } from "../../numeric/vectors.ts";
+import { type Block, drawsIn, risksOn } from "../../weights/blocks.ts";
+import { clippedLosses } from "../../weights/linear.ts";
+import { type LossTable, lengthOf, type Span } from "../../weights/loss-table.ts";
+import { allOn } from "../../weights/objective.ts";
+import type { Draws } from "./draws.ts";
+import type { Decisions } from "./evidence.ts";
+
+/** The user's loss per draw, in units of the cap. An array of losses may be overwritten by the next call. */
+export interface Scoring {
+  /** Of exactly what the model predicts. */
+  served(weights: Float64Array, span: Span): Float64Array;
+  member(candidate: number, span: Span): Float64Array;
+  risks(blocks: readonly Block[]): Float64Array;
+  /** The candidates under a convex loss that, times `factor`, is never under the user's. */
+  convexMembers(span: Span): LossColumns;
+  factor(weights: Float64Array): number;
+  /** Whether a draw's loss is 0 or 1 by definition. */
+  isBinary: boolean;
+}
+
+export const convexScoring = (table: LossTable): Scoring => ({
+  served: (weights, span) =>
+    weights.length > table.count ? clippedLosses(table, weights, span) : table.blendLosses(weights, span),
+  member: (candidate, span) => table.candidateLosses(candidate, span),
+  risks: risksOn,
+  convexMembers: (span) => table.columns(span),
+  factor: () => 1,
+  isBinary: false,
+});
+
+export function decisionScoring({ errors, doubts, isHard }: Decisions, draws: Draws, count: number): Scoring {
+  // In the order of the draws, since each fold and block asks for its own part.
+  const everyDraw = { start: 0, end: draws.count };
+  const remembered = (
+    perRow: (candidate: number) => Float64Array,
+  ): ((candidate: number, span: Span) => Float64Array) => {
+    const columns: Float64Array[] = [];
+    return (candidate, { start, end }) => {
+      columns[candidate] ??= draws.means(perRow(candidate), everyDraw);
+      return columns[candidate].subarray(start, end);
+    };
+  };
+  const member = remembered((candidate) => errors(allOn(candidate, count)));
+  const doubt = remembered(doubts);
+  return {
+    served: (weights, span) => draws.means(errors(weights), span),
+    member,
+    risks: (blocks) =>
+      new Float64Array(count).map((_, j) => sum(blocks.map((block) => sum(member(j, block)))) / drawsIn(blocks)),
+    convexMembers: (span) => ({ count, draws: lengthOf(span), column: (candidate) => doubt(candidate, span) }),
+    // A blend that picks a wrong class gives the true one at most 1/2.
+    factor: (weights) => (weights.every((weight, j) => weight === 0 || (weight === 1 && isHard(j))) ? 1 : 2),
+    isBinary: !draws.starts,
+  };
+}

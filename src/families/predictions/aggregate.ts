@@ -1,0 +1,132 @@
+import type { AggregateReply } from "../../contract/aggregate-reply.ts";
+import type { AggregateRequest } from "../../contract/aggregate-request.ts";
+import { type Column, type ColumnGroup, MODEL_VERSION, type Note } from "../../contract/building-blocks.ts";
+import type { PredictionsFamily, PredictionsModel } from "../../contract/families/predictions.ts";
+import { checkCells, type Limits } from "../../contract/limits.ts";
+import { counted, malformed, quoteSome } from "../../contract/problem.ts";
+import { LOSSES } from "../../losses/index.ts";
+import { seedOf } from "../../numeric/seed.ts";
+import { blend } from "../blend/blend.ts";
+import type { Decisions, Evidence } from "../blend/evidence.ts";
+import { DEFAULT_FLOOR, lossEvidence } from "../blend/loss-choice.ts";
+import { checkRowCount } from "../columns.ts";
+import { refuseUnused } from "../family.ts";
+import { unlabelledRowsNote } from "../report.ts";
+import { Candidates, candidateField } from "./candidates.ts";
+import { readPartitions } from "./partitions.ts";
+import { checkTreatment, predict, predictionsOf } from "./predict.ts";
+import { cellsPerRow, givesArrays, likeliestClass, likelihoods, readingOf } from "./probabilities.ts";
+import { readTarget, type Target } from "./target.ts";
+
+type Request = AggregateRequest<PredictionsFamily>;
+type Columns = [string, Column | ColumnGroup][];
+type Settings = Omit<PredictionsModel, "version" | "type" | "weights" | "intercept">;
+
+const PLACE = "Candidate";
+
+/** Everything in the model that is settled before the fit. */
+function settingsOf(request: Request, { classes, loss }: Target, columns: Columns): Settings {
+  if (!classes) return { range: request.range };
+  const readings = columns.map(([name, column]) => ({
+    name,
+    ...readingOf(column, candidateField(PLACE, name), classes),
+  }));
+  const namesOf = (chosen: typeof readings): string[] | undefined =>
+    chosen.length > 0 ? chosen.map(({ name }) => name) : undefined;
+  // An average of fold models is a probability, even if each gave labels.
+  const keepsLabels = loss === "zero-one" && !request.samples.fold;
+  return {
+    classes,
+    output: classes.length > 2 || columns.some(([, column]) => givesArrays(column)) ? "probabilities" : "probability",
+    floor: loss === "log" ? (request.floor ?? DEFAULT_FLOOR) : undefined,
+    numericLabels: namesOf(readings.filter(({ numbersAreLabels }) => numbersAreLabels && classes.length === 2)),
+    hardLabels: namesOf(readings.filter(({ labelsOnly }) => labelsOnly && keepsLabels)),
+  };
+}
+
+function decisionsOf(candidates: Candidates, y: Float64Array): Decisions {
+  return {
+    errors(weights): Float64Array {
+      const cells = candidates.blend(weights);
+      return y.map((label, row) => Number(likeliestClass(cells, y.length, row) !== label));
+    },
+    doubts: (candidate) =>
+      likelihoods(candidates.values(candidate), y).map((likelihood) => Math.max(0, 1 - likelihood)),
+    isHard: (candidate) => candidates.list[candidate].isHard,
+  };
+}
+
+function cellsOf(
+  candidates: Candidates,
+  { loss, classes, y }: Target,
+): Pick<Evidence, "cellsPerRow" | "values" | "outcomes"> {
+  if (LOSSES[loss].cells === "likelihood")
+    return { cellsPerRow: 1, values: (j) => likelihoods(candidates.values(j), y) };
+  const width = classes ? cellsPerRow(classes.length) : 1;
+  const outcomes =
+    width === 1
+      ? y
+      : new Float64Array(width * y.length).map((_, at) => Number(y[at % y.length] === Math.floor(at / y.length)));
+  return { cellsPerRow: width, values: (j) => candidates.values(j), outcomes };
+}
+
+function inputNotes(names: string[], { list, rows }: Candidates, { observed }: Target): Note[] {
+  const noteOn = (kind: "gaps" | "clipped", code: string, done: string): Note[] => {
+    const total = list.reduce((count, candidate) => count + candidate[kind].length, 0);
+    const affected = names.filter((_, j) => list[j][kind].length > 0);
+    return total > 0
+      ? [
+          {
+            code,
+            message: `${counted(total, "value")} of ${quoteSome(affected)}: ${done}, here and at prediction time.`,
+          },
+        ]
+      : [];
+  };
+  const empty = names.filter((_, j) => list[j].gaps.length === rows);
+  return [
+    ...noteOn("gaps", "gaps-filled", "null, so filled from the other candidates on the same row"),
+    ...(empty.length > 0
+      ? [{ code: "empty-candidate", message: `${quoteSome(empty)}: null on every row, so given no weight.` }]
+      : []),
+    ...noteOn("clipped", "clipped", "outside `range`, so clipped to it"),
+    ...(observed.length < rows ? [unlabelledRowsNote(rows - observed.length)] : []),
+  ];
+}
+
+export function aggregate(request: Request, limits: Limits): AggregateReply {
+  refuseUnused(request.samples, ["x"], 'for family "predictions", which sees the candidates\' predictions only');
+  const columns: Columns = Object.entries(request.family.candidates);
+  if (columns.length === 0) throw malformed("family.candidates is empty. Send at least one candidate's predictions.");
+  const names = columns.map(([name]) => name);
+  const target = readTarget(request);
+  const { y, loss, classes, observed } = target;
+  for (const [name, column] of columns) checkRowCount(column, candidateField(PLACE, name), y.length, "samples.y");
+  // A label unfolds into a cell for each class.
+  if (classes) checkCells(y.length * columns.length * cellsPerRow(classes.length), limits);
+
+  const settings = settingsOf(request, target, columns);
+  checkTreatment(settings, "");
+  const candidates = new Candidates(columns, y.length, settings, PLACE);
+  const evidence: Evidence = {
+    names,
+    rows: y.length,
+    observed,
+    ...cellsOf(candidates, target),
+    ...lossEvidence(loss, request, classes?.length ?? 0),
+    ...readPartitions(request.samples, y.length),
+    gaps: (j) => candidates.list[j].gaps,
+    decisions: loss === "zero-one" ? decisionsOf(candidates, y) : undefined,
+  };
+  const seed = request.seed ?? seedOf([y, ...candidates.list.map(({ cells }) => cells)]);
+  const result = blend(evidence, { ...request, seed }, limits);
+
+  const { weights, intercept } = result;
+  const model: PredictionsModel = { version: MODEL_VERSION, type: "predictions", weights, intercept, ...settings };
+  return {
+    ...result,
+    notes: [...inputNotes(names, candidates, target), ...result.notes],
+    model,
+    predictions: request.at ? predict(model, request.at) : predictionsOf(model, candidates, Object.values(weights)),
+  };
+}

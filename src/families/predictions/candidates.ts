@@ -1,0 +1,115 @@
+import type { Column, ColumnGroup } from "../../contract/building-blocks.ts";
+import type { PredictionsModel } from "../../contract/families/predictions.ts";
+import { quote, rowName, unprocessable } from "../../contract/problem.ts";
+import { addScaled, argMax, clamp } from "../../numeric/vectors.ts";
+import { readNumbers } from "../columns.ts";
+import { cellsPerRow, likeliestClass, readProbabilities } from "./probabilities.ts";
+
+/** How a model turns what candidates say into the values that it blends. */
+export type Treatment = Pick<PredictionsModel, "range" | "classes" | "floor" | "numericLabels" | "hardLabels">;
+
+export const candidateField = (place: string, name: string): string => `${place} ${quote(name)}`;
+
+interface Candidate {
+  /** As sent, but for the floor; NaN at a gap. It may be the request's own array, so it is never changed. */
+  cells: Float64Array;
+  gaps: Int32Array;
+  clipped: Int32Array;
+  isHard: boolean;
+}
+
+function findExceptions(
+  cells: Float64Array,
+  rows: number,
+  [low, high]: [number, number],
+): Pick<Candidate, "gaps" | "clipped"> {
+  const [gaps, clipped]: number[][] = [[], []];
+  for (let row = 0; row < rows; row++) {
+    const value = cells[row];
+    if (!(value >= low && value <= high)) (Number.isNaN(value) ? gaps : clipped).push(row);
+  }
+  return { gaps: new Int32Array(gaps), clipped: new Int32Array(clipped) };
+}
+
+/** Candidates' columns, floored, clipped and filled. Fitting and predicting both read them here, so they cannot differ. */
+export class Candidates {
+  readonly rows: number;
+  readonly list: Candidate[];
+  private readonly limits: [number, number];
+  private readonly scratch: Float64Array;
+  private readonly fill?: Float64Array;
+
+  /** `place` names the columns' place in a message. */
+  constructor(columns: [string, Column | ColumnGroup][], rows: number, treatment: Treatment, place: string) {
+    const { classes, floor, range } = treatment;
+    const [numericLabels, hardLabels] = [new Set(treatment.numericLabels), new Set(treatment.hardLabels)];
+    this.rows = rows;
+    this.limits = range ?? [-Infinity, Infinity];
+    this.scratch = new Float64Array(rows * (classes ? cellsPerRow(classes.length) : 1));
+    this.list = columns.map(([name, column]) => {
+      const field = candidateField(place, name);
+      const reading = {
+        numbersAreLabels: numericLabels.has(name) || (classes?.length ?? 0) > 2,
+        labelsOnly: hardLabels.has(name),
+      };
+      const cells = classes ? readProbabilities(column, field, classes, reading) : readNumbers(column, field);
+      if (classes && floor)
+        for (let i = 0; i < cells.length; i++) cells[i] = floor + (1 - classes.length * floor) * cells[i];
+      return { cells, isHard: reading.labelsOnly, ...findExceptions(cells, rows, this.limits) };
+    });
+    if (this.list.some(({ gaps }) => gaps.length > 0)) this.fill = this.rowMeans();
+  }
+
+  /** The array may be overwritten by the next call. */
+  values(candidate: number): Float64Array {
+    const { cells, gaps, clipped, isHard } = this.list[candidate];
+    if (gaps.length + clipped.length === 0) return cells;
+    const { scratch, fill, rows } = this;
+    scratch.set(cells);
+    for (const row of clipped) scratch[row] = clamp(cells[row], ...this.limits);
+    if (!fill) return scratch;
+    const firstClass = cells.length === rows ? 1 : 0;
+    for (const row of gaps) {
+      const label = isHard ? likeliestClass(fill, rows, row) : -1;
+      for (let c = 0, at = row; at < cells.length; c++, at += rows)
+        scratch[at] = isHard ? Number(firstClass + c === label) : fill[at];
+    }
+    return scratch;
+  }
+
+  /** The served blend's cells. Without an intercept the weights add up to 1. */
+  blend(weights: ArrayLike<number>, intercept?: number): Float64Array {
+    const blended = new Float64Array(this.scratch.length).fill(intercept ?? 0);
+    if (intercept === undefined) {
+      // Summing differences from one candidate keeps the digits that a large common offset would round away.
+      const heaviest = argMax(weights);
+      const anchor = this.values(heaviest).slice();
+      for (let j = 0; j < weights.length; j++) {
+        if (weights[j] !== 0 && j !== heaviest) addScaledDifference(blended, weights[j], this.values(j), anchor);
+      }
+      addScaled(blended, 1, anchor);
+    } else {
+      for (let j = 0; j < weights.length; j++) if (weights[j] !== 0) addScaled(blended, weights[j], this.values(j));
+    }
+    return blended;
+  }
+
+  private rowMeans(): Float64Array {
+    const { rows, list } = this;
+    const [low, high] = this.limits;
+    const present = new Int32Array(rows).fill(list.length);
+    for (const { gaps } of list) for (const row of gaps) present[row]--;
+    const empty = present.indexOf(0);
+    if (empty >= 0) throw unprocessable(`No candidate has a value in ${rowName(empty)}. Fill one in, or drop the row.`);
+    const means = new Float64Array(this.scratch.length);
+    for (const { cells } of list) {
+      for (let at = 0; at < cells.length; at++)
+        if (!Number.isNaN(cells[at])) means[at] += clamp(cells[at], low, high) / present[at % rows];
+    }
+    return means;
+  }
+}
+
+function addScaledDifference(target: Float64Array, factor: number, values: Float64Array, less: Float64Array): void {
+  for (let i = 0; i < target.length; i++) target[i] += factor * (values[i] - less[i]);
+}

@@ -1,0 +1,6 @@
+import type { PredictionsFamily, PredictionsModel } from "../../contract/families/predictions.ts";
+import type { Family } from "../family.ts";
+import { aggregate } from "./aggregate.ts";
+import { predict } from "./predict.ts";
+
+export const predictions: Family<PredictionsFamily, PredictionsModel> = { aggregate, predict };

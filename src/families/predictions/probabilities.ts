@@ -1,0 +1,118 @@
+// A candidate for classes becomes one array of cells: for two classes P(last class) per row, else the probability of class c
+// on row i at c·rows + i. A gap is NaN in every cell of its row.
+import type { Cell, Column, ColumnGroup, Label } from "../../contract/building-blocks.ts";
+import { quote, quoteSome, rowName, unprocessable } from "../../contract/problem.ts";
+import { classFinder, isGroup, isMissing, rowCount } from "../columns.ts";
+
+export const cellsPerRow = (classCount: number): number => (classCount === 2 ? 1 : classCount);
+
+/** How the numbers of one candidate are to be read. */
+export interface Reading {
+  numbersAreLabels: boolean;
+  labelsOnly: boolean;
+}
+
+export const givesArrays = (column: Column | ColumnGroup): boolean =>
+  isGroup(column) ? column.parts.length > 1 : Array.isArray(column) && column.some(Array.isArray);
+
+/** Tells labels from probabilities by looking at a whole column. */
+export function readingOf(column: Column | ColumnGroup, field: string, classes: readonly Label[]): Reading {
+  if (isGroup(column) || givesArrays(column)) return { numbersAreLabels: classes.length > 2, labelsOnly: false };
+  const classOf = classFinder(classes);
+  let [hasLabel, hasNumber, differs] = [false, false, false];
+  for (const cell of column) {
+    if (isMissing(cell)) continue;
+    if (typeof cell !== "number") hasLabel = true;
+    else if (classOf(cell) === undefined) return { numbersAreLabels: classes.length > 2, labelsOnly: false };
+    else [hasNumber, differs] = [true, differs || classes.length > 2 || classOf(cell) !== cell];
+  }
+  if (differs && classes.length === 2 && classOf(1) === 0 && classOf(0) === 1) {
+    throw unprocessable(
+      `${field} holds only 0 and 1, which could be labels or probabilities of the last class, 0. List the classes as [0, 1].`,
+    );
+  }
+  return { numbersAreLabels: differs, labelsOnly: differs || (hasLabel && !hasNumber) };
+}
+
+function checkProbability(value: number | null, field: string, row: number): number {
+  if (value !== null && value >= 0 && value <= 1) return value;
+  const shown = isMissing(value) ? "an empty cell" : value;
+  throw unprocessable(
+    `${field}, ${rowName(row)}: ${shown} is not a probability. Send numbers from 0 to 1, not percentages or scores.`,
+  );
+}
+
+export function readProbabilities(
+  column: Column | ColumnGroup,
+  field: string,
+  classes: readonly Label[],
+  reading: Reading,
+): Float64Array {
+  const rows = rowCount(column);
+  const width = cellsPerRow(classes.length);
+  const firstClass = classes.length - width;
+  const cells = new Float64Array(rows * width);
+  const classOf = classFinder(classes);
+  // Allows for probabilities that were rounded to two decimals.
+  const slack = Math.min(0.1, 0.0051 * classes.length);
+  const shared = new Array<number>(isGroup(column) ? column.parts.length : 0);
+  const cellAt = (row: number): Cell => {
+    if (!isGroup(column)) return column[row];
+    for (let c = 0; c < shared.length; c++) shared[c] = column.parts[c][row];
+    return shared.length === 1 ? shared[0] : shared;
+  };
+
+  for (let row = 0; row < rows; row++) {
+    const cell = cellAt(row);
+    const isList = typeof cell === "object" && cell !== null;
+    if (isList && cell.length !== classes.length) {
+      throw unprocessable(
+        `${field}, ${rowName(row)} has ${cell.length} probabilities, but there are ${classes.length} classes.`,
+      );
+    }
+    if (isList ? cell.every(isMissing) : isMissing(cell)) {
+      for (let c = 0; c < width; c++) cells[c * rows + row] = Number.NaN;
+    } else if (!isList && (typeof cell !== "number" || reading.numbersAreLabels)) {
+      const position = classOf(cell);
+      if (position === undefined) {
+        throw unprocessable(
+          `${field}, ${rowName(row)} is ${quote(cell)}, which is not among the classes ${quoteSome(classes)}. Send a label, or one probability per class.`,
+        );
+      }
+      if (position >= firstClass) cells[(position - firstClass) * rows + row] = 1;
+    } else if (reading.labelsOnly) {
+      throw unprocessable(
+        `${field}, ${rowName(row)}: this candidate was certified as giving labels. Send one of ${quoteSome(classes)}.`,
+      );
+    } else if (isList) {
+      let total = 0;
+      for (const value of cell) total += checkProbability(value, field, row);
+      if (Math.abs(total - 1) > slack)
+        throw unprocessable(`${field}, ${rowName(row)}: the probabilities add up to ${total}, not 1.`);
+      for (let c = 0; c < width; c++) cells[c * rows + row] = (cell[firstClass + c] as number) / total;
+    } else {
+      cells[row] = checkProbability(cell as number, field, row);
+    }
+  }
+  return cells;
+}
+
+/** The class with the highest probability on a row, and the last of them on a tie. */
+export function likeliestClass(cells: Float64Array, rows: number, row: number): number {
+  if (cells.length === rows) return cells[row] >= 0.5 ? 1 : 0;
+  let best = 0;
+  for (let c = 1; c * rows < cells.length; c++) if (cells[c * rows + row] >= cells[best * rows + row]) best = c;
+  return best;
+}
+
+/** Per row, the probability given to its class. A row with no class gets NaN. */
+export function likelihoods(cells: Float64Array, labels: Float64Array): Float64Array {
+  const rows = labels.length;
+  const given = new Float64Array(rows);
+  for (let row = 0; row < rows; row++) {
+    if (Number.isNaN(labels[row])) given[row] = Number.NaN;
+    else if (cells.length === rows) given[row] = labels[row] === 1 ? cells[row] : 1 - cells[row];
+    else given[row] = cells[labels[row] * rows + row];
+  }
+  return given;
+}

@@ -1,0 +1,57 @@
+import type { AggregateRequest, LossName } from "../../contract/aggregate-request.ts";
+import type { Column, Label } from "../../contract/building-blocks.ts";
+import type { PredictionsFamily } from "../../contract/families/predictions.ts";
+import { quote, rowName, unprocessable } from "../../contract/problem.ts";
+import { LOSSES } from "../../losses/index.ts";
+import { indices } from "../../numeric/vectors.ts";
+import { checkInterval, checkWithin, isMissing, readLabels, readNumbers, required } from "../columns.ts";
+
+export interface Target {
+  loss: LossName;
+  classes?: Label[];
+  /** Numbers, or positions in `classes`; NaN where y is null. */
+  y: Float64Array;
+  observed: Int32Array;
+}
+
+/** Two classes need no list when y is 0 and 1, or booleans. */
+function impliedClasses(y: Column): Label[] {
+  const cells = Array.from(y);
+  const classes: Label[] = cells.some((cell) => typeof cell === "boolean") ? [false, true] : [0, 1];
+  const row = cells.findIndex((cell) => !isMissing(cell) && !classes.includes(cell as Label));
+  if (row >= 0)
+    throw unprocessable(
+      `samples.y, ${rowName(row)} is ${quote(y[row])}. List the labels in \`classes\`, unless they are 0 and 1.`,
+    );
+  return classes;
+}
+
+export function readTarget(request: AggregateRequest<PredictionsFamily>): Target {
+  const column = required(request.samples.y, "samples.y");
+  const loss = request.loss ?? (request.family.classes ? "brier" : "squared");
+  const isNumeric = LOSSES[loss].target === "numbers";
+  if (isNumeric && request.family.classes) {
+    throw unprocessable(
+      `Loss "${loss}" is for numbers, but \`classes\` is given. Use "brier", "log" or "zero-one", or leave \`classes\` out.`,
+    );
+  }
+  const label =
+    isNumeric && Array.isArray(column) ? column.findIndex((cell) => cell !== null && typeof cell !== "number") : -1;
+  if (label >= 0) {
+    throw unprocessable(
+      `samples.y, ${rowName(label)} is ${quote(column[label])}, not a number. If y holds labels, list them in \`classes\`.`,
+    );
+  }
+  const classes = isNumeric ? undefined : (request.family.classes ?? impliedClasses(column));
+  const y = classes ? readLabels(column, "samples.y", classes) : readNumbers(column, "samples.y");
+  if (isNumeric && request.range) {
+    checkInterval(request.range, "range");
+    checkWithin(y, "samples.y", request.range, "range");
+  }
+  const observed = y.includes(Number.NaN)
+    ? indices(y.length).filter((row) => !Number.isNaN(y[row]))
+    : indices(y.length);
+  if (observed.length === 0)
+    throw unprocessable("samples.y has no value to learn from. Send at least one row with a y.");
+  return { loss, classes, y, observed };
+}

@@ -1,0 +1,78 @@
+import type { Workspace } from "./workspace.ts";
+
+/** Columns of one length in a workspace. Every Float64Array passed to a method must be in that workspace too. */
+export class Matrix {
+  readonly workspace: Workspace;
+  readonly rows: number;
+  readonly count: number;
+  private readonly stride: number;
+  private readonly values: Float64Array;
+  private readonly listedColumns: Int32Array;
+  private readonly listedWeights: Float64Array;
+
+  constructor(workspace: Workspace, rows: number, count: number) {
+    this.workspace = workspace;
+    this.rows = rows;
+    this.count = count;
+    // An odd number of cache lines keeps the columns from evicting each other.
+    this.stride = 8 * (Math.ceil(rows / 8) | 1);
+    this.values = workspace.floats(this.stride * count);
+    this.listedColumns = workspace.integers(count + 3);
+    this.listedWeights = workspace.floats(count + 3);
+  }
+
+  column(index: number, start = 0, end = this.rows): Float64Array {
+    return this.values.subarray(index * this.stride + start, index * this.stride + end);
+  }
+
+  address(column: number, row = 0): number {
+    return this.values.byteOffset + 8 * (column * this.stride + row);
+  }
+
+  /** Writes Σ weights[j]·column j to `out`, for as many rows from `start` as it holds. Skips weights of 0. */
+  combine(weights: ArrayLike<number>, start: number, out: Float64Array): Float64Array {
+    const { listedColumns, listedWeights } = this;
+    let listed = 0;
+    for (let j = 0; j < weights.length; j++) {
+      if (weights[j] === 0) continue;
+      listedColumns[listed] = j;
+      listedWeights[listed++] = weights[j];
+    }
+    for (let slot = listed; slot % 4; slot++) {
+      listedColumns[slot] = listedColumns[0];
+      listedWeights[slot] = 0;
+    }
+    const { combine } = this.workspace.kernels;
+    combine(
+      this.address(0, start),
+      8 * this.stride,
+      listedColumns.byteOffset,
+      listedWeights.byteOffset,
+      listed,
+      out.length,
+      out.byteOffset,
+    );
+    return out;
+  }
+
+  /** The inner product of `values` with a column's rows from `start`. */
+  dot(column: number, start: number, values: Float64Array): number {
+    return this.workspace.kernels.dot(this.address(column, start), values.byteOffset, values.length);
+  }
+
+  /** Writes the columns' inner products over some rows to `out`, a square of side `squareSide(count)`. */
+  gram(start: number, end: number, out: Float64Array): Float64Array {
+    this.workspace.kernels.gram(
+      this.address(0, start),
+      8 * this.stride,
+      this.count,
+      end - start,
+      out.byteOffset,
+      squareSide(this.count),
+    );
+    return out;
+  }
+}
+
+/** The kernels work on squares padded to a multiple of 4. */
+export const squareSide = (count: number): number => 4 * Math.ceil(count / 4);

@@ -1,0 +1,51 @@
+import { squareSide } from "../numeric/matrix.ts";
+import { addScaled } from "../numeric/vectors.ts";
+import { type LossTable, lengthOf, type Span } from "./loss-table.ts";
+
+/** Consecutive draws, with every candidate's totals over them. */
+export interface Block extends Span {
+  sums: Float64Array;
+  sumsOfSquares: Float64Array;
+  /** The inner products of the table's columns, where they determine the loss and are small enough to keep. */
+  gram?: Float64Array;
+}
+
+/** Cuts a span into `count` blocks whose lengths differ by at most 1. */
+export function cutIntoBlocks(table: LossTable, span: Span, count: number): Block[] {
+  const { workspace, matrix } = table;
+  const edge = (k: number): number => span.start + Math.floor((k * lengthOf(span)) / count);
+  const blocks = Array.from({ length: count }, (_, k): Block => {
+    const [sums, sumsOfSquares] = [new Float64Array(table.count), new Float64Array(table.count)];
+    return { start: edge(k), end: edge(k + 1), sums, sumsOfSquares };
+  });
+  workspace.scoped(() => {
+    const { dot } = workspace.kernels;
+    const ones = workspace.floats(Math.ceil(lengthOf(span) / count)).fill(1).byteOffset;
+    for (let j = 0; j < table.count; j++) {
+      const losses = table.candidateLosses(j, span).byteOffset;
+      for (const block of blocks) {
+        const first = losses + 8 * (block.start - span.start);
+        block.sums[j] = dot(first, ones, lengthOf(block));
+        block.sumsOfSquares[j] = dot(first, first, lengthOf(block));
+      }
+    }
+  });
+  if (table.contents.keepsGram) {
+    for (const block of blocks) {
+      const { start, end } = table.cellsOf(block);
+      block.gram = matrix.gram(start, end, workspace.floats(squareSide(matrix.count) ** 2));
+    }
+  }
+  return blocks;
+}
+
+export const drawsIn = (blocks: readonly Span[]): number => blocks.reduce((total, block) => total + lengthOf(block), 0);
+
+/** Each candidate's mean loss over the blocks. */
+export function risksOn(blocks: readonly Block[]): Float64Array {
+  const risks = new Float64Array(blocks[0].sums.length);
+  for (const block of blocks) addScaled(risks, 1, block.sums);
+  const draws = drawsIn(blocks);
+  for (let j = 0; j < risks.length; j++) risks[j] /= draws;
+  return risks;
+}

@@ -1,0 +1,163 @@
+// Blends with free weights and an intercept, in units where the range is [0, 1]. Two columns follow the candidates'
+// residuals in the table: y, and the constant 1. The blend's residual is then a combination of all the columns, whose
+// coefficients are the weights, then Σ weights − 1, then the intercept.
+import { Cholesky } from "../numeric/cholesky.ts";
+import { squareSide } from "../numeric/matrix.ts";
+import { addScaled, argMax, clamp, dot, sum } from "../numeric/vectors.ts";
+import type { Block } from "./blocks.ts";
+import type { LossTable, Span } from "./loss-table.ts";
+import type { Training } from "./objective.ts";
+
+export const LINEAR_COLUMNS = 2;
+const MOST_REGRESSORS = 48;
+/** Penalties to try, as shares of the residuals' sum of squares. */
+const PENALTIES = [30, 3, 1, 0.3, 0.1, 0.03, 0.01, 0.003, 1e-3, 1e-4];
+
+/** Sums over training draws of products of the centred candidates and of a convex blend's errors. */
+class Moments {
+  readonly draws: number;
+  readonly means: Float64Array;
+  readonly meanError: number;
+  /** Each centred candidate's inner product with the errors. */
+  readonly links: Float64Array;
+  readonly errorSquares: number;
+  private readonly blocks: readonly Block[];
+  private readonly side: number;
+  private readonly targetRow: Float64Array;
+
+  constructor({ table, blocks }: Training, convex: Float64Array) {
+    const { count } = table;
+    this.blocks = blocks;
+    this.side = squareSide(table.matrix.count);
+    this.targetRow = this.row(count);
+    const constantRow = this.row(count + 1);
+    const errorRow = new Float64Array(this.side);
+    for (let j = 0; j < count; j++) if (convex[j] > 0) addScaled(errorRow, -convex[j], this.row(j));
+    this.draws = constantRow[count + 1];
+    this.means = convex.map((_, j) => (constantRow[j] + constantRow[count]) / this.draws);
+    this.meanError = errorRow[count + 1] / this.draws;
+    this.links = convex.map((_, j) => errorRow[j] + errorRow[count] - this.draws * this.means[j] * this.meanError);
+    this.errorSquares = -dot(convex, errorRow) - this.draws * this.meanError ** 2;
+  }
+
+  /** The inner product of two centred candidates. */
+  covariance(a: number, b: number): number {
+    const { targetRow, means } = this;
+    let total = targetRow[a] + targetRow[b] + targetRow[means.length] - this.draws * means[a] * means[b];
+    for (const { gram } of this.blocks) total += gram?.[a * this.side + b] ?? 0;
+    return total;
+  }
+
+  private row(index: number): Float64Array {
+    const row = new Float64Array(this.side);
+    for (const { gram } of this.blocks) if (gram) addScaled(row, 1, gram.subarray(index * this.side));
+    return row;
+  }
+}
+
+/** All the candidates if they are few; else, greedily, the one that those chosen so far explain the least. */
+function chooseRegressors(moments: Moments, allowed: number[], most: number): number[] {
+  if (allowed.length <= most) return allowed;
+  const unexplained = Float64Array.from(allowed, (j) => moments.covariance(j, j));
+  const factors: Float64Array[] = [];
+  const chosen: number[] = [];
+  const negligible = 1e-10 * unexplained[argMax(unexplained)];
+  for (
+    let pivot = argMax(unexplained);
+    chosen.length < most && unexplained[pivot] > negligible;
+    pivot = argMax(unexplained)
+  ) {
+    const factor = unexplained.map((_, k) => moments.covariance(allowed[pivot], allowed[k]));
+    for (const earlier of factors) addScaled(factor, -earlier[pivot], earlier);
+    const length = Math.sqrt(unexplained[pivot]);
+    for (let k = 0; k < factor.length; k++) {
+      factor[k] /= length;
+      unexplained[k] -= factor[k] ** 2;
+    }
+    unexplained[pivot] = 0;
+    factors.push(factor);
+    chosen.push(allowed[pivot]);
+  }
+  return chosen;
+}
+
+/** Adds to a convex blend a ridge regression of its errors on the candidates, penalised by generalised cross-validation. */
+export function correctLinearly(
+  training: Training,
+  convex: Float64Array,
+  penalties = PENALTIES,
+  most = MOST_REGRESSORS,
+): Float64Array {
+  const moments = new Moments(training, convex);
+  const { draws, errorSquares, meanError } = moments;
+  const allowed = [...convex.keys()].filter((j) => training.risks[j] < Infinity);
+  const regressors = chooseRegressors(moments, allowed, most);
+  const size = regressors.length;
+  const covariances = new Float64Array(size * size);
+  for (let a = 0; a < size; a++)
+    for (let b = 0; b <= a; b++) covariances[a * size + b] = moments.covariance(regressors[a], regressors[b]);
+  const links = Float64Array.from(regressors, (j) => moments.links[j]);
+
+  let best = {
+    score: (errorSquares + draws * meanError ** 2) / draws ** 2,
+    slopes: links.map(() => 0) as Float64Array,
+    shift: 0,
+  };
+  for (const share of errorSquares > 0 ? penalties : []) {
+    const penalty = share * errorSquares;
+    const system = covariances.slice();
+    for (let a = 0; a < size; a++) system[a * size + a] += penalty;
+    const factor = new Cholesky(system, size);
+    const slopes = factor.solve(links);
+    const spareDraws = draws - 1 - size + penalty * factor.traceOfInverse();
+    const score = (errorSquares - dot(slopes, links) - penalty * dot(slopes, slopes)) / spareDraws ** 2;
+    // Close to interpolation the score is too noisy to trust.
+    if (spareDraws > draws / 2 && score < best.score) best = { score, slopes, shift: meanError };
+  }
+
+  const weights = convex.slice();
+  let intercept = best.shift;
+  for (const [k, j] of regressors.entries()) {
+    weights[j] += best.slopes[k];
+    intercept -= best.slopes[k] * moments.means[j];
+  }
+  return Float64Array.of(...weights, sum(weights) - 1, intercept);
+}
+
+/** 1 + 2o, where o is the furthest that the blend can leave [0, 1] for any candidates' values within it. */
+export function ceilingOf(coefficients: Float64Array): number {
+  const intercept = coefficients[coefficients.length - 1];
+  let [lowest, highest] = [intercept, intercept];
+  for (const weight of coefficients.subarray(0, -LINEAR_COLUMNS)) {
+    if (weight < 0) lowest += weight;
+    else highest += weight;
+  }
+  return 1 + 2 * Math.max(0, -lowest, highest - 1);
+}
+
+function lossesWithClipping(
+  table: LossTable,
+  coefficients: Float64Array,
+  span: Span,
+  overshootFactor: number,
+): Float64Array {
+  const { start, end } = table.cellsOf(span);
+  const [targets, constants] = [
+    table.matrix.column(table.count, start, end),
+    table.matrix.column(table.count + 1, start, end),
+  ];
+  const cells = table.blendCells(coefficients, span);
+  for (let i = 0; i < cells.length; i++) {
+    const clipped = clamp(cells[i], -targets[i], constants[i] - targets[i]);
+    cells[i] = clipped * (clipped + overshootFactor * (cells[i] - clipped));
+  }
+  return table.sumByDraw(cells, span);
+}
+
+/** The squared error of what is served: the blend clipped to the range. */
+export const clippedLosses = (table: LossTable, coefficients: Float64Array, span: Span): Float64Array =>
+  lossesWithClipping(table, coefficients, span, 0);
+
+/** (c − y)² + 2·|c − y|·|p − c| for the raw blend p and its clip c: convex in p, and never under the served loss. */
+export const envelopeLosses = (table: LossTable, coefficients: Float64Array, span: Span): Float64Array =>
+  lossesWithClipping(table, coefficients, span, 2);

@@ -1,0 +1,111 @@
+import type { LossColumns } from "../bounds/uniform.ts";
+import type { Shape } from "../losses/loss.ts";
+import type { Matrix } from "../numeric/matrix.ts";
+import { dot } from "../numeric/vectors.ts";
+import type { Workspace } from "../numeric/workspace.ts";
+
+/** Draws `start` … `end` − 1. A draw is one independent unit: a row, or a group of rows. */
+export interface Span {
+  start: number;
+  end: number;
+}
+
+export const lengthOf = ({ start, end }: Span): number => end - start;
+
+export interface TableContents {
+  /** One column of cells per candidate, in the order of the draws. Further columns may follow. */
+  matrix: Matrix;
+  count: number;
+  draws: number;
+  shape: Shape;
+  /** Whether blocks keep their Gram matrices, which only serves a quadratic shape. */
+  keepsGram: boolean;
+  /** Where each draw's cells begin, and the end. Absent when every draw is one cell. */
+  cellStarts?: Int32Array;
+  /** Multiplies each cell's loss. In the workspace; absent when the cells themselves could be scaled. */
+  cellWeights?: Float64Array;
+  /** A count × count matrix Q that adds w'Qw to every draw's loss. */
+  shared?: Float64Array;
+  /** For a candidate with gaps: 1 on the draws where it gave a value. */
+  presence?: (Uint8Array | undefined)[];
+}
+
+/** The candidates' cells, scaled so that no convex blend's loss on a draw exceeds 1. */
+export class LossTable {
+  readonly contents: TableContents;
+  readonly workspace: Workspace;
+  readonly matrix: Matrix;
+  readonly count: number;
+  private readonly scratch: Float64Array;
+
+  constructor(contents: TableContents) {
+    this.contents = contents;
+    this.matrix = contents.matrix;
+    this.workspace = contents.matrix.workspace;
+    this.count = contents.count;
+    this.scratch = this.workspace.floats(contents.matrix.rows);
+  }
+
+  cellsOf(span: Span): Span {
+    const { cellStarts } = this.contents;
+    return cellStarts ? { start: cellStarts[span.start], end: cellStarts[span.end] } : span;
+  }
+
+  /** Like every array of losses from this table, the result is overwritten by the next call. */
+  candidateLosses(candidate: number, span: Span): Float64Array {
+    const { start, end } = this.cellsOf(span);
+    const constant = this.contents.shared?.[candidate * (this.count + 1)] ?? 0;
+    return this.lossesOf(this.matrix.column(candidate, start, end), span, constant);
+  }
+
+  blendLosses(weights: Float64Array, span: Span): Float64Array {
+    const constant = this.contents.shared ? dot(weights, this.sharedTimes(weights)) : 0;
+    return this.lossesOf(this.blendCells(weights, span), span, constant);
+  }
+
+  blendCells(weights: Float64Array, span: Span): Float64Array {
+    const { start, end } = this.cellsOf(span);
+    return this.matrix.combine(weights, start, this.scratch.subarray(0, end - start));
+  }
+
+  columns(span: Span): LossColumns {
+    return { count: this.count, draws: lengthOf(span), column: (candidate) => this.candidateLosses(candidate, span) };
+  }
+
+  /** Qw */
+  sharedTimes(weights: Float64Array): Float64Array {
+    const { shared } = this.contents;
+    return weights.map((_, j) => (shared ? dot(weights, shared.subarray(j * this.count, (j + 1) * this.count)) : 0));
+  }
+
+  /** Adds up, in place, the values of each draw's cells. */
+  sumByDraw(values: Float64Array, span: Span): Float64Array {
+    const { cellStarts } = this.contents;
+    if (!cellStarts) return values;
+    const first = cellStarts[span.start];
+    for (let draw = span.start; draw < span.end; draw++) {
+      let total = 0;
+      for (let cell = cellStarts[draw]; cell < cellStarts[draw + 1]; cell++) total += values[cell - first];
+      values[draw - span.start] = total;
+    }
+    return values.subarray(0, lengthOf(span));
+  }
+
+  private lossesOf(cells: Float64Array, span: Span, constant: number): Float64Array {
+    const { shape, cellWeights } = this.contents;
+    const { kernels } = this.workspace;
+    const values = this.scratch.subarray(0, cells.length);
+    shape.values(cells, values, kernels);
+    if (cellWeights) {
+      kernels.multiply(
+        values.byteOffset,
+        cellWeights.byteOffset + 8 * this.cellsOf(span).start,
+        values.length,
+        values.byteOffset,
+      );
+    }
+    const losses = this.sumByDraw(values, span);
+    if (constant !== 0) for (let i = 0; i < losses.length; i++) losses[i] += constant;
+    return losses;
+  }
+}
