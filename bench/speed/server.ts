@@ -26,7 +26,7 @@ async function freePort(): Promise<number> {
 /** A service in a process of its own, on loopback. */
 export class Server {
   private readonly child: ChildProcess;
-  private readonly url: string;
+  readonly url: string;
 
   constructor([command, ...args]: string[], port: number) {
     const env = { ...process.env, HOST: "127.0.0.1", PORT: String(port), LOG_LEVEL: "warn" };
