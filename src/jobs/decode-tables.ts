@@ -59,7 +59,9 @@ const BUILDERS: Record<TableRoute, (options: Fields, context: Context) => Promis
     validate(schema, { ...common, samples: {}, family: isSupplied ? { ...family, candidates: { any: [0] } } : family });
     if (upload.at && common.at) throw malformed("at is given both as a file and as an option. Keep one.");
 
-    const classes = settings.classes as Label[] | undefined;
+    // A family that tells two classes apart answers booleans with booleans, as it does in JSON.
+    const usual = familyFields.includes("classes") && !isSupplied ? [false, true] : [];
+    const classes = (settings.classes ?? usual) as Label[];
     const table = await open(upload.table, classes);
     const second = upload.at && (await open(upload.at, classes));
     const { samples, candidates, at } = (isSupplied ? candidateSamples : pointSamples)(table, reading, second);

@@ -1,27 +1,41 @@
-import { type Batch, CompressionType, setCompressionCodec, tableFromIPC } from "@uwdata/flechette";
+import { CompressionType, setCompressionCodec, tableFromIPC } from "@uwdata/flechette";
+import { decompress as decompressZstd } from "fzstd";
+import lz4 from "lz4js";
 import type { Limits } from "../contract/limits.ts";
+import { joinBatches } from "./arrow-values.ts";
 import { checkShape, type Table } from "./table.ts";
-import { type Chunk, joinChunks } from "./typed-values.ts";
-import { type Codec, limitedCodecs } from "./unpack.ts";
+import { checkUnpacked } from "./unpack.ts";
 
-type LibraryCodec = Parameters<typeof setCompressionCodec>[1];
-const decoding = (decode: Codec): LibraryCodec => ({ decode }) as LibraryCodec;
+/** Each fills its second argument, and returns the length that it wrote. */
+const CODECS = [
+  [CompressionType.LZ4_FRAME, lz4.decompressFrame],
+  [CompressionType.ZSTD, (packed: Uint8Array, unpacked: Uint8Array) => decompressZstd(packed, unpacked).length],
+] as const;
 
-/** A view of the body where the batch is plain numbers, and otherwise an array. */
-const valuesOf = (batch: Batch<unknown>): Chunk => batch.slice(0, batch.length) as Chunk;
+/** Sets the codecs for one table: together they unpack no more than a body may hold. */
+function limitCodecs(limits: Limits): void {
+  let total = 0;
+  for (const [type, fill] of CODECS) {
+    const decode = (packed: Uint8Array, length: number): Uint8Array => {
+      total += length;
+      checkUnpacked(total, limits);
+      const unpacked = new Uint8Array(length);
+      if (fill(packed, unpacked) !== length) throw new Error("a packed block has the wrong length");
+      return unpacked;
+    };
+    setCompressionCodec(type, { decode } as Parameters<typeof setCompressionCodec>[1]);
+  }
+}
 
-/** Reads Arrow's stream format and its file format, which is also Feather. */
-export function readArrow(bytes: Uint8Array, limits: Limits): Table {
-  const codecs = limitedCodecs(limits);
-  setCompressionCodec(CompressionType.LZ4_FRAME, decoding(codecs.LZ4_FRAME));
-  setCompressionCodec(CompressionType.ZSTD, decoding(codecs.ZSTD));
-  // Typed arrays can only view memory at a multiple of their width.
-  const aligned = bytes.byteOffset % 8 === 0 ? bytes : new Uint8Array(bytes);
-  const { names, children, numRows } = tableFromIPC(aligned, { useBigInt: true, useDate: true });
+/** Typed arrays can only view memory at a multiple of their width. */
+const aligned = (bytes: Uint8Array): Uint8Array => (bytes.byteOffset % 8 === 0 ? bytes : new Uint8Array(bytes));
+
+/** Reads Arrow's file format, which is also Feather, or its stream format, in one piece or several. */
+export function readArrow(bytes: Uint8Array | Uint8Array[], limits: Limits): Table {
+  limitCodecs(limits);
+  const source = Array.isArray(bytes) ? bytes : aligned(bytes);
+  const { names, children, numRows } = tableFromIPC(source, { useBigInt: true, useDate: true });
   checkShape(numRows, names.length, limits);
-  const columns = children.map(({ data }, j) => ({
-    name: String(names[j]),
-    values: joinChunks(data.map(valuesOf), numRows),
-  }));
+  const columns = children.map(({ data }, j) => ({ name: String(names[j]), values: joinBatches(data, numRows) }));
   return { columns, notes: [] };
 }

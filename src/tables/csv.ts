@@ -17,16 +17,17 @@ export const EMPTY_ROWS = "empty-rows";
 
 const HEAD_LINES = 32;
 const BLOCK_BYTES = 2 ** 16;
+// Every JSON value but a number holds one of these: true and null have a u, and false has an l.
+const NOT_IN_NUMBERS = [...'"[{ul'];
 
 /**
  * Lines of plain numbers are JSON but for their brackets, and V8 parses that several times faster than it converts
  * cells one by one. Any other block gives undefined.
  */
 function parsePlainNumbers(block: string, separator: string, width: number): number[][] | undefined {
-  if (/["[{]/.test(block) || (separator !== "," && block.includes(","))) return undefined;
+  if (NOT_IN_NUMBERS.some((sign) => block.includes(sign))) return undefined;
+  if (separator !== "," && block.includes(",")) return undefined;
   const lines = (separator === "," ? block : block.replaceAll(separator, ",")).trimEnd();
-  // Of the words that JSON knows, true and null have a u, and false has an l.
-  if (lines.includes("u") || lines.includes("l")) return undefined;
   try {
     const rows: number[][] = JSON.parse(`[[${lines.replaceAll("\n", "],[")}]]`);
     return rows.every((row) => row.length === width) ? rows : undefined;

@@ -1,37 +1,51 @@
-import { type ColumnData, parquetMetadataAsync, parquetRead, parquetSchema } from "hyparquet";
+import { createRequire } from "node:module";
+import { parquetMetadataAsync } from "hyparquet";
 import { checkCells, type Limits } from "../contract/limits.ts";
-import { checkShape, type NamedColumn, type Table } from "./table.ts";
-import { joinChunks } from "./typed-values.ts";
-import { limitedCodecs } from "./unpack.ts";
+import { sum } from "../numeric/vectors.ts";
+import { readArrow } from "./arrow.ts";
+import { checkShape, type Table } from "./table.ts";
+import { checkUnpacked } from "./unpack.ts";
+
+type Decoder = typeof import("parquet-wasm/node");
+
+// The decoder addresses 4 GiB, so a large table leaves it in several batches.
+const CELLS_PER_BATCH = 2 ** 23;
+const KEPT_BYTES = 256 * 2 ** 20;
+
+let kept: Decoder | undefined;
+
+/** An instance that only the caller holds, since WebAssembly memory is given back only with its instance. */
+function newDecoder(): Decoder {
+  const require = createRequire(import.meta.url);
+  const path = require.resolve("parquet-wasm/node");
+  const decoder = require(path);
+  delete require.cache[path];
+  return decoder;
+}
+
+function toArrowStreams(bytes: Uint8Array, batchSize: number): Uint8Array[] {
+  const decoder = kept ?? newDecoder();
+  // A damaged file may stop the decoder halfway, and it is then not used again.
+  kept = undefined;
+  const table = decoder.readParquet(bytes, { batchSize });
+  const batches = table.recordBatches();
+  table.free();
+  const streams = batches.map((batch) => batch.intoIPCStream());
+  if (decoder.wasmMemory().buffer.byteLength <= KEPT_BYTES) kept = decoder;
+  return streams;
+}
 
 export async function readParquet(bytes: Uint8Array, limits: Limits): Promise<Table> {
-  const file = {
+  // The footer gives the sizes before anything is unpacked.
+  const { num_rows, row_groups } = await parquetMetadataAsync({
     byteLength: bytes.length,
-    slice: (start: number, end?: number): ArrayBuffer => new Uint8Array(bytes.subarray(start, end)).buffer,
-  };
-  const metadata = await parquetMetadataAsync(file);
-  const names = parquetSchema(metadata).children.map(({ element }) => element.name);
-  const rows = Number(metadata.num_rows);
-  checkShape(rows, names.length, limits);
-  // A column of lists holds more values than rows.
-  const stored = metadata.row_groups.flatMap((group) => group.columns);
-  checkCells(
-    stored.reduce((total, column) => total + Number(column.meta_data?.num_values), 0),
-    limits,
-  );
-
-  const chunks = new Map(names.map((name): [string, ColumnData[]] => [name, []]));
-  const compressors = limitedCodecs(limits);
-  await parquetRead({ file, metadata, compressors, onChunk: (chunk) => chunks.get(chunk.columnName)?.push(chunk) });
-  const columns = names.map((name): NamedColumn => {
-    const ordered = (chunks.get(name) ?? []).sort((a, b) => a.rowStart - b.rowStart);
-    return {
-      name,
-      values: joinChunks(
-        ordered.map((chunk) => chunk.columnData),
-        rows,
-      ),
-    };
+    slice: (start, end) => new Uint8Array(bytes.subarray(start, end)).buffer,
   });
-  return { columns, notes: [] };
+  const width = row_groups[0]?.columns.length || 1;
+  checkShape(Number(num_rows), width, limits);
+  const chunks = row_groups.flatMap((group) => group.columns.map((column) => column.meta_data));
+  // A column of lists holds more values than rows.
+  checkCells(sum(chunks.map((chunk) => Number(chunk?.num_values))), limits);
+  checkUnpacked(sum(chunks.map((chunk) => Number(chunk?.total_uncompressed_size))), limits);
+  return readArrow(toArrowStreams(bytes, Math.ceil(CELLS_PER_BATCH / width)), limits);
 }

@@ -1,6 +1,7 @@
 import type { Column, Label, Note } from "../contract/building-blocks.ts";
 import { quote, quoteSome, unprocessable } from "../contract/problem.ts";
 import { isMissing } from "../families/columns.ts";
+import { refuseSummaryRow } from "./plausible.ts";
 import { ColumnBuilder, type NamedColumn, type Table } from "./table.ts";
 
 /** What pandas and R call a column of row labels that had no name. */
@@ -29,6 +30,7 @@ export class ColumnPicker {
     this.notes = [...notes];
     this.classes = classes;
     if (!columns[0]?.values.length) throw unprocessable("The table has no rows. Send a header and at least one row.");
+    refuseSummaryRow(columns, classes);
     let leading = true;
     for (const [position, { name, values }] of columns.entries()) {
       if (name === "" && (values as readonly Label[]).every(isMissing)) continue;
@@ -69,7 +71,7 @@ export class ColumnPicker {
     const values = name !== undefined && this.columns.get(name);
     if (values) {
       this.taken.add(name);
-      return spellBooleans(values, this.classes);
+      return spellBooleans(values, option === "x" ? [] : this.classes);
     }
     if (this.has(wanted))
       throw unprocessable(`Column ${quote(wanted)} is given two uses. Remove it from \`${option}\`.`);

@@ -4,6 +4,7 @@ import type { NamedColumn } from "./table.ts";
 
 const ID_WORD = /(^|[\W_])(id|idx|index|key|row|rowid|uuid|timestamp|folds?|groups?)$|^id[\W_]/i;
 const CAMEL_CASE_ID = /[a-z](Id|ID)$/;
+const SUMMARY = /^((grand |sub)?totals?|sum|mean|average|overall):?$/i;
 // Fewer whole numbers than this may run without a gap by chance.
 const SHORTEST_NUMBERING = 10;
 
@@ -36,4 +37,14 @@ export function refuseText(name: string, values: Column, classes: readonly Label
   throw unprocessable(
     `Column ${quote(name)}, ${rowName(row)} is ${quote(values[row])}, which is not ${expected}. Mend the cell, or leave the column out with \`ignore\`.`,
   );
+}
+
+/** Refuses a last row that sums up the others, whose numbers would pass for a sample's. */
+export function refuseSummaryRow(columns: readonly NamedColumn[], classes: readonly Label[]): void {
+  for (const { values } of columns) {
+    const last = values.at(-1);
+    if (typeof last !== "string" || !SUMMARY.test(last) || classes.includes(last)) continue;
+    if ((values as readonly Cell[]).indexOf(last) < values.length - 1) continue;
+    throw unprocessable(`The table's last row is labelled ${quote(last)}, so it is not a sample. Remove it.`);
+  }
 }

@@ -113,3 +113,8 @@ test("what was skipped is noted", async () => {
   const { notes } = await decode("aggregate", "Title\n,y,a\n0,1,2\n,,\n1,3,4\n");
   expect(notes.map(({ code }) => code)).toEqual(["title", "empty-rows", "index-column"]);
 });
+
+test("a last row of totals is not taken for a sample", async () => {
+  const { detail } = await refusal(decode("aggregate?ignore=shop", "shop,y,a\nA,1,2\nB,3,4\nTotal,4,6\n"));
+  expect(detail).toContain('labelled "Total"');
+});

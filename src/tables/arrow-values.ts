@@ -1,0 +1,57 @@
+import { type Batch, Precision, Type } from "@uwdata/flechette";
+import type { Cell, Column } from "../contract/building-blocks.ts";
+import { ColumnBuilder } from "./table.ts";
+
+function toCell(value: unknown): Cell {
+  if (typeof value === "number" || typeof value === "string" || typeof value === "boolean") return value;
+  if (value === null || value === undefined) return null;
+  // An id past 2^53 keeps its digits, so that two groups never merge.
+  if (typeof value === "bigint") return Number.isSafeInteger(Number(value)) ? Number(value) : String(value);
+  if (value instanceof Date) return value.toJSON();
+  // A list may hold a row's probabilities or features. Anything else is kept as text.
+  if (value instanceof Uint8Array) return Buffer.from(value).toString("hex");
+  if (Array.isArray(value) || ArrayBuffer.isView(value)) {
+    const cells = Array.from(value as unknown[], toCell);
+    if (cells.every((cell) => cell === null || typeof cell === "number")) {
+      return cells.map((cell) => (Number.isNaN(cell) ? null : cell));
+    }
+  }
+  return JSON.stringify(value, (_, part) => (typeof part === "bigint" ? String(part) : part));
+}
+
+/** The batch's values where they lie, if they are plain numbers. What stands in a null's place is arbitrary. */
+function plainNumbers(batch: Batch<unknown>): Float64Array | Int32Array | undefined {
+  const { type, values, length } = batch;
+  const isPlain =
+    (type.typeId === Type.Float && type.precision !== Precision.HALF) ||
+    (type.typeId === Type.Int && type.bitWidth < 64);
+  if (!isPlain) return undefined;
+  if (values.length < length) throw new Error("a column is cut short");
+  return (values as Float64Array | Int32Array).subarray(0, length);
+}
+
+function copyBatch(batch: Batch<unknown>, column: ColumnBuilder, start: number): void {
+  const numbers = plainNumbers(batch);
+  if (!numbers) {
+    for (let i = 0; i < batch.length; i++) column.set(start + i, toCell(batch.at(i)));
+    return;
+  }
+  column.numbers.set(numbers, start);
+  if (batch.nullCount === 0) return;
+  for (let i = 0; i < batch.length; i++) if (!batch.isValid(i)) column.numbers[start + i] = Number.NaN;
+}
+
+/** Joins a column's batches. One batch of doubles without nulls is used where it lies. */
+export function joinBatches(batches: readonly Batch<unknown>[], rows: number): Column {
+  const length = batches.reduce((total, batch) => total + batch.length, 0);
+  if (length !== rows) throw new Error("its columns differ in length");
+  const whole = batches.length === 1 && batches[0].nullCount === 0 && plainNumbers(batches[0]);
+  if (whole instanceof Float64Array) return whole;
+  const column = new ColumnBuilder(rows);
+  let start = 0;
+  for (const batch of batches) {
+    copyBatch(batch, column, start);
+    start += batch.length;
+  }
+  return column.finish(rows);
+}

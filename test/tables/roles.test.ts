@@ -1,0 +1,112 @@
+import { describe, expect, test } from "vitest";
+import { refusal } from "../support/call.ts";
+import { times } from "../support/random.ts";
+import { decode, file, form } from "./support.ts";
+
+const requestOf = async (...call) => (await decode(...call)).request;
+const candidatesOf = async (query, text) => (await requestOf(`aggregate?${query}`, text)).family.candidates;
+const detailOf = async (...call) => (await refusal(decode(...call))).detail;
+
+describe("columns' uses", () => {
+  test("y, fold and group go by their names, and the rest are candidates", async () => {
+    expect(await requestOf("aggregate", "a,Fold,y,group,x\n1,2,3,g,5\n")).toEqual({
+      samples: { y: [3], fold: [2], group: ["g"] },
+      family: { type: "predictions", candidates: { a: [1], x: [5] } },
+    });
+  });
+
+  test("options name other columns, and win over the defaults", async () => {
+    expect(await requestOf("aggregate?target=price&group=fold&ignore=note", "price,y,fold,note\n1,2,3,hi\n")).toEqual({
+      samples: { y: [1], group: [3] },
+      family: { type: "predictions", candidates: { y: [2] } },
+    });
+    expect(await candidatesOf("candidates=group,a", "y,a,b,group\n1,2,3,4\n")).toEqual({ group: [4], a: [2] });
+  });
+
+  test("a candidate may have any name", async () => {
+    expect(Object.keys(await candidatesOf("", "y,__proto__,parts\n1,2,3\n"))).toEqual(["__proto__", "parts"]);
+  });
+
+  test.each([
+    ["", "price,a\n1,2\n", 'no column "y" for `target`'],
+    ["ignore=b", "y,a\n1,2\n", 'no column "b" for `ignore`'],
+    ["target=y&candidates=y,a", "y,a\n1,2\n", "two uses"],
+    ["x=a", "y,a\n1,2\n", "`x` has no meaning"],
+    ["", "y\n1\n", "no column left"],
+    ["", "y,a,day\n1,2,2024-01-02\n", 'Column "day", row 1 is "2024-01-02"'],
+    ["", "y,a,patient_id\n1,2,7\n", '"patient_id" looks like an id'],
+    ["", "y,a,PassengerId\n1,2,7\n", '"PassengerId" looks like an id'],
+    ["", `y,a,n\n${times(20, (i) => `1,2,${100 + ((7 * i) % 20)}\n`).join("")}`, '"n" looks like an id'],
+  ])("?%s with %j is refused", async (query, text, detail) => {
+    expect(await detailOf(`aggregate?${query}`, text)).toContain(detail);
+  });
+
+  test("a name that only resembles an id's, or that is listed, is a candidate", async () => {
+    expect(await candidatesOf("", "y,grid,by_id\n1,2,0.5\n")).toEqual({ grid: [2], by_id: [0.5] });
+    expect(await candidatesOf("candidates=id", "y,id\n1,2\n")).toEqual({ id: [2] });
+  });
+
+  test("/v1/bounds takes every column for losses, with booleans as 0 and 1", async () => {
+    expect(await requestOf("bounds?loss=zero-one", "y,b\nTrue,0\nFALSE,1\n")).toEqual({
+      loss: "zero-one",
+      losses: { y: [1, 0], b: [0, 1] },
+    });
+  });
+});
+
+describe("classes", () => {
+  test("a column per class makes one candidate, in the order of the classes", async () => {
+    const text = "y,m:dog,m:cat,m:fox,vote\ncat,0.2,0.7,0.1,dog\n";
+    expect(await candidatesOf("classes=cat,dog,fox", text)).toEqual({
+      m: { parts: [[0.7], [0.2], [0.1]] },
+      vote: ["dog"],
+    });
+    expect(await detailOf("aggregate?classes=cat,dog,fox", "y,m:dog,m:cat\ncat,0.2,0.8\n")).toContain("each class");
+  });
+
+  test("an underscore joins columns only if they sum to one", async () => {
+    expect(await candidatesOf("classes=0,1", "y,m_0,m_1\n1,0.3,0.7\n")).toEqual({ m: { parts: [[0.3], [0.7]] } });
+    expect(await candidatesOf("classes=0,1", "y,m_0,m_1\n1,0.6,0.7\n")).toEqual({ m_0: [0.6], m_1: [0.7] });
+  });
+
+  test.each([
+    ["true,false", [true, false]],
+    ["False,True", ["True", "False"]],
+    ["0,1", [1, 0]],
+  ])("booleans are spelled as the classes %s", async (classes, y) => {
+    expect((await requestOf(`aggregate?classes=${classes}`, "y,a\nTRUE,0.5\nFALSE,0.5\n")).samples.y).toEqual(y);
+  });
+});
+
+describe("families of x", () => {
+  test("every other column is x, unless `x` lists them", async () => {
+    const text = "b,y,a\n1,True,3\n";
+    expect((await requestOf("aggregate?family=stumps", text)).samples).toEqual({ y: [true], x: { parts: [[1], [3]] } });
+    expect((await requestOf("aggregate?family=stumps&x=a,b", text)).samples.x).toEqual({ parts: [[3], [1]] });
+  });
+
+  test("a density needs no target", async () => {
+    expect((await requestOf("aggregate?family=wavelet&task=density", "size\n1.5\n")).samples).toEqual({ x: [1.5] });
+    expect((await requestOf("aggregate?family=wavelet&task=density&x=y", "y\n1.5\n")).samples).toEqual({ x: [1.5] });
+  });
+});
+
+describe("a second table", () => {
+  test("is read by the first one's names", async () => {
+    const fields = { table: file("y,a,b\n1,2,3\n"), at: file("id,b,a\nr1,5,4\n") };
+    expect((await requestOf("aggregate", ...(await form(fields)))).at).toEqual({ a: [4], b: [5] });
+    expect((await requestOf("aggregate?family=stumps", ...(await form(fields)))).at).toEqual({ parts: [[4], [5]] });
+  });
+
+  const stump = { version: 1, type: "stumps", inside: 1, outside: 0, features: 2, feature: 0, threshold: 0 };
+  test("must say the order of x to a stored model", async () => {
+    const sent = await form({ model: file(JSON.stringify(stump)), at: file("b,a,y\n1,2,0\n") });
+    expect(await detailOf("predict", ...sent)).toContain("List them in `x`");
+    expect(await requestOf("predict?x=a,b", ...sent)).toEqual({ model: stump, at: { parts: [[2], [1]] } });
+  });
+
+  test("may not lose rows where no note could say so", async () => {
+    const sent = await form({ model: JSON.stringify(stump), at: file("a,b\n1,2\n,\n3,4\n") });
+    expect(await detailOf("predict?x=a,b", ...sent)).toContain("rows of empty cells");
+  });
+});
