@@ -2,7 +2,7 @@ import type { TSchema } from "typebox";
 import type { Label, Note } from "../contract/building-blocks.ts";
 import type { Limits } from "../contract/limits.ts";
 import type { PredictRequest } from "../contract/predict.ts";
-import { malformed } from "../contract/problem.ts";
+import { malformed, quote } from "../contract/problem.ts";
 import {
   DEFAULT_FAMILY,
   familiesOf,
@@ -94,8 +94,11 @@ export async function decodeUpload(
   limits: Limits,
 ): Promise<Decoded> {
   const family = upload.options.get("family") ?? DEFAULT_FAMILY;
-  // Under a family that does not exist, the schema should speak of that, and not of its settings.
-  const schemas = tableOptions(route, schema, familiesOf(schema).has(family) ? family : undefined);
+  const types = [...familiesOf(schema).keys()];
+  if (types.length > 0 && !types.includes(family)) {
+    throw malformed(`family is ${quote(family)}, but must be one of ${types.join(", ")}.`);
+  }
+  const schemas = tableOptions(route, schema, family);
   const [reading, options] = separate(readOptions(upload.options, schemas), TABLE_ROUTES[route].reading);
   validate(ReadingOptions, reading);
   const { decimal } = reading as ReadingOptions;

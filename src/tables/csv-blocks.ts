@@ -4,7 +4,7 @@ import { countByte, decodeText, searchable } from "./text.ts";
 const [LINE_FEED, CARRIAGE_RETURN, QUOTE] = Buffer.from('\n\r"');
 const LONGEST_BLOCK = 32 * 2 ** 20;
 
-/** Hands out a file as texts of whole rows, so that no large string is made and each one dies young. */
+/** Hands out a file as texts of whole rows that end in \n, so that no large string is made and each one dies young. */
 export class Blocks {
   /** At least the number of rows under the header. */
   readonly lineEnds: number;
@@ -50,6 +50,7 @@ export class Blocks {
       throw tooLarge("The CSV file has rows of over 1 MiB, or a quote that is never closed. Mend it, or send Parquet.");
     }
     this.start = end;
-    return decodeText(bytes.subarray(start, end), "The CSV file");
+    const text = decodeText(bytes.subarray(start, end), "The CSV file");
+    return text.includes("\r") ? text.replace(/\r\n?/g, "\n") : text;
   }
 }

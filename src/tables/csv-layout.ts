@@ -15,7 +15,7 @@ export interface Layout {
 }
 
 function split(text: string, separator: string): Papa.ParseResult<string[]> {
-  const result = Papa.parse<string[]>(text.replace(/\r\n?/g, "\n"), { delimiter: separator, newline: "\n" });
+  const result = Papa.parse<string[]>(text, { delimiter: separator, newline: "\n" });
   for (const cells of result.data) {
     for (let j = 0; j < cells.length; j++) {
       const cell = cells[j].trim();
@@ -36,7 +36,8 @@ export function splitRows(text: string, separator: string): string[][] {
 }
 
 /** How many cells a row has, up to its last one that is filled. */
-export const extent = (cells: readonly string[]): number => cells.findLastIndex((cell) => cell !== "") + 1;
+export const extent = (cells: readonly (string | number)[]): number =>
+  cells.findLastIndex((cell) => typeof cell === "number" || cell.trim() !== "") + 1;
 
 /** The most frequent value, and the earliest of them to get there. */
 function commonest(values: readonly number[]): { value: number; count: number } {

@@ -1,6 +1,7 @@
 import type { Label, Note } from "../contract/building-blocks.ts";
 import type { Limits } from "../contract/limits.ts";
 import { counted, quoteSome, rowName, unprocessable } from "../contract/problem.ts";
+import { parseMixed, parseNumbers } from "./csv-as-json.ts";
 import { Blocks } from "./csv-blocks.ts";
 import { CellReader, type DecimalMark } from "./csv-cells.ts";
 import { extent, findLayout, splitRows } from "./csv-layout.ts";
@@ -17,24 +18,6 @@ export const EMPTY_ROWS = "empty-rows";
 
 const HEAD_LINES = 32;
 const BLOCK_BYTES = 2 ** 16;
-// Every JSON value but a number holds one of these: true and null have a u, and false has an l.
-const NOT_IN_NUMBERS = [...'"[{ul'];
-
-/**
- * Lines of plain numbers are JSON but for their brackets, and V8 parses that several times faster than it converts
- * cells one by one. Any other block gives undefined.
- */
-function parsePlainNumbers(block: string, separator: string, width: number): number[][] | undefined {
-  if (NOT_IN_NUMBERS.some((sign) => block.includes(sign))) return undefined;
-  if (separator !== "," && block.includes(",")) return undefined;
-  const lines = (separator === "," ? block : block.replaceAll(separator, ",")).trimEnd();
-  try {
-    const rows: number[][] = JSON.parse(`[[${lines.replaceAll("\n", "],[")}]]`);
-    return rows.every((row) => row.length === width) ? rows : undefined;
-  } catch {
-    return undefined;
-  }
-}
 
 /** Turns rows into columns. */
 class RowCollector {
@@ -57,7 +40,7 @@ class RowCollector {
     this.advance(rows.length);
   }
 
-  addTexts(rows: readonly string[][], reader: CellReader): void {
+  addCells(rows: readonly (string | number)[][], reader: CellReader): void {
     const width = this.columns.length;
     for (const cells of rows) {
       const filled = extent(cells);
@@ -70,7 +53,11 @@ class RowCollector {
           `The table's ${rowName(this.rows)} (${quoteSome(cells, 3)}) has ${counted(cells.length, "cell")}, but the header has ${width}. Give every row one cell per name, and quote cells that hold the separator.`,
         );
       }
-      for (let j = 0; j < width; j++) this.columns[j].set(this.rows, reader.read(cells[j]));
+      for (let j = 0; j < width; j++) {
+        const cell = cells[j];
+        if (typeof cell === "number") this.columns[j].numbers[this.rows] = cell;
+        else this.columns[j].set(this.rows, reader.read(cell.trim()));
+      }
       this.advance(1);
     }
   }
@@ -87,12 +74,13 @@ export function readCsv(bytes: Uint8Array, limits: Limits, { decimal, classes = 
   checkShape(blocks.lineEnds, names.length, limits);
   const reader = new CellReader(rows.flat(), separator, decimal, classes);
   const collector = new RowCollector(names.length, blocks.lineEnds);
-  collector.addTexts(rows, reader);
+  collector.addCells(rows, reader);
+  const isStandard = separator === "," && reader.mark === "point";
   while (!blocks.done) {
     const block = blocks.takeBytes(BLOCK_BYTES);
-    const numbers = reader.mark === "point" && parsePlainNumbers(block, separator, names.length);
+    const numbers = parseNumbers(block, separator, reader.mark, names.length);
     if (numbers) collector.addNumbers(numbers);
-    else collector.addTexts(splitRows(block, separator), reader);
+    else collector.addCells((isStandard && parseMixed(block, names.length)) || splitRows(block, separator), reader);
   }
 
   const notes: Note[] = [];

@@ -2,6 +2,9 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { DEFAULT_LIMITS } from "../../src/contract/limits.ts";
 import { readCsv } from "../../src/tables/csv.ts";
+import { parseMixed, parseNumbers } from "../../src/tables/csv-as-json.ts";
+import { CellReader } from "../../src/tables/csv-cells.ts";
+import { extent, splitRows } from "../../src/tables/csv-layout.ts";
 import { refusal } from "../support/call.ts";
 import { draws, times } from "../support/random.ts";
 import { bytesOf, decode, plain } from "./support.ts";
@@ -77,6 +80,32 @@ test("any finite doubles come back exactly, on the fast path and off it", () => 
     }),
     { seed: 1, numRuns: 50 },
   );
+});
+
+test("whatever the JSON shortcuts read, the CSV parser reads alike", () => {
+  const sign = fc.constantFrom(...'10-.e,," \n\t]:\\a', "null", "true", ";");
+  const cell = fc.oneof(
+    { weight: 6, arbitrary: fc.integer().map(String) },
+    fc.string({ unit: sign, maxLength: 3 }),
+    fc.string({ unit: sign, maxLength: 4 }).map((text) => `"${text}"`),
+  );
+  const table = fc.array(fc.array(cell, { minLength: 2, maxLength: 2 }), { minLength: 1, maxLength: 3 });
+  let read = 0;
+  fc.assert(
+    fc.property(table, fc.constantFrom(",", ";", "\t"), fc.constantFrom("point", "comma"), (cells, separator, mark) => {
+      const block = write(cells, separator);
+      const reader = new CellReader([], separator, mark, []);
+      const values = (rows) =>
+        rows.filter(extent).map((row) => row.map((c) => (typeof c === "number" ? c : reader.read(c.trim()))));
+      const isStandard = separator === "," && mark === "point";
+      const quick = parseNumbers(block, separator, mark, 2) ?? (isStandard && parseMixed(block, 2));
+      if (!quick) return;
+      read++;
+      expect(values(quick)).toEqual(values(splitRows(block, separator)));
+    }),
+    { seed: 1, numRuns: 10_000 },
+  );
+  expect(read).toBeGreaterThan(2000);
 });
 
 test("quoted line ends and quotes stay in their cell, also across blocks", () => {
