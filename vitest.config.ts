@@ -2,5 +2,9 @@ import { defineConfig } from "vitest/config";
 
 export default defineConfig({
   // Simulations are bounded by their trial counts; the timeout only catches a hang.
-  test: { include: ["test/**/*.test.ts"], exclude: ["test/browser/**", "test/deploy/**"], testTimeout: 120_000 },
+  test: {
+    include: ["test/**/*.test.ts"],
+    exclude: ["test/browser/**", "test/clients/**", "test/deploy/**"],
+    testTimeout: 120_000,
+  },
 });

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { binomialUpper } from "../../src/bounds/binomial.ts";
-import { call, refusal } from "../support/call.ts";
+import { aggregate, call, refusal, supplied } from "../support/call.ts";
 import { draws, times } from "../support/random.ts";
 
 const ask = async (name, question) => (await call("plan", { [name]: question }))[name];
@@ -66,6 +66,16 @@ describe("a sample size", () => {
     const reply = await call("bounds", { losses: Object.fromEntries(times(8, (j) => [j, column()])), range: [0, 10] });
     const best = reply.candidates[reply.best];
     expect((best[field] - best.empirical) / 0.3).toSatisfy((ratio) => ratio > 0.8 && ratio < 1.2);
+  });
+
+  test("for progressive foretells the slack of a real blend", async () => {
+    const random = draws("progressive forecast");
+    // The absolute error of a perfect model of a uniform y.
+    const { rows } = await ask("sampleSize", { risk: 0.25, target: 0.26, standardDeviation: 1 / Math.sqrt(48) });
+    const candidates = { middle: times(rows.progressive, () => 0.5), low: times(rows.progressive, () => 0.2) };
+    const y = times(rows.progressive, random.uniform);
+    const { risk } = await aggregate(supplied(y, candidates, { loss: "absolute", range: [0, 1] }));
+    expect((risk.upper - risk.estimate) / 0.01).toSatisfy((ratio) => ratio > 0.8 && ratio < 1.2);
   });
 
   test("is a whole number or null, however extreme the question", async () => {
