@@ -6,6 +6,7 @@ import { EMPTY_ROWS } from "../tables/csv.ts";
 import { type FormPart, readForm } from "../tables/form.ts";
 import { readJson } from "../tables/json.ts";
 import { identifyUpload } from "../tables/read.ts";
+import { releaseBody } from "../tables/release.ts";
 import { decodeText } from "../tables/text.ts";
 import { gunzip } from "../tables/unpack.ts";
 import { type Decoded, decodeUpload, type Upload } from "./decode-tables.ts";
@@ -80,6 +81,7 @@ export async function decodeRequest(job: Job): Promise<Decoded> {
     ? { table: { bytes, format }, options: new URLSearchParams(query) }
     : sortParts(readForm(bytes, contentType), route, schema, query, limits);
   const decoded = await decodeUpload(route, schema, upload, limits);
+  releaseBody(bytes, decoded.request);
   // A reply of bare predictions has no note to say that they no longer line up with the file.
   if ((route === "predict" || wantsCsv(job)) && decoded.notes.some(({ code }) => code === EMPTY_ROWS)) {
     throw unprocessable("The table has rows of empty cells, which can get no prediction. Remove them.");

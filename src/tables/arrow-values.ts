@@ -30,6 +30,12 @@ function plainNumbers(batch: Batch<unknown>): Float64Array | Int32Array | undefi
   return (values as Float64Array | Int32Array).subarray(0, length);
 }
 
+function markNulls(batch: Batch<unknown>, numbers: Float64Array): Float64Array {
+  if (batch.nullCount === 0) return numbers;
+  for (let i = 0; i < batch.length; i++) if (!batch.isValid(i)) numbers[i] = Number.NaN;
+  return numbers;
+}
+
 function copyBatch(batch: Batch<unknown>, column: ColumnBuilder, start: number): void {
   const numbers = plainNumbers(batch);
   if (!numbers) {
@@ -37,16 +43,15 @@ function copyBatch(batch: Batch<unknown>, column: ColumnBuilder, start: number):
     return;
   }
   column.numbers.set(numbers, start);
-  if (batch.nullCount === 0) return;
-  for (let i = 0; i < batch.length; i++) if (!batch.isValid(i)) column.numbers[start + i] = Number.NaN;
+  markNulls(batch, column.numbers.subarray(start));
 }
 
-/** Joins a column's batches. One batch of doubles without nulls is used where it lies. */
+/** Joins a column's batches. One batch of doubles is used where it lies, with NaN written over its nulls. */
 export function joinBatches(batches: readonly Batch<unknown>[], rows: number): Column {
   const length = batches.reduce((total, batch) => total + batch.length, 0);
   if (length !== rows) throw new Error("its columns differ in length");
-  const whole = batches.length === 1 && batches[0].nullCount === 0 && plainNumbers(batches[0]);
-  if (whole instanceof Float64Array) return whole;
+  const whole = batches.length === 1 && plainNumbers(batches[0]);
+  if (whole instanceof Float64Array) return markNulls(batches[0], whole);
   const column = new ColumnBuilder(rows);
   let start = 0;
   for (const batch of batches) {

@@ -2,6 +2,7 @@ import { gzipSync } from "node:zlib";
 import { tableFromArrays, tableToIPC } from "@uwdata/flechette";
 import { describe, expect, test } from "vitest";
 import { DEFAULT_LIMITS } from "../../src/contract/limits.ts";
+import { decodeRequest } from "../../src/jobs/decode.ts";
 import { refusal } from "../support/call.ts";
 import { decode, file, form } from "./support.ts";
 
@@ -103,4 +104,18 @@ describe("forms", () => {
     const [body, headers] = await form({ table: file(CSV) });
     expect(await refusal(decode("aggregate", body.subarray(0, -20), headers))).toEqual(refused(400, "multipart"));
   });
+});
+
+test("a large body is freed only if no column lies in it", async () => {
+  const columns = { y: new Float64Array(1.5e6).fill(0.5), a: new Float64Array(1.5e6), b: new Float64Array(1.5e6) };
+  const contentType = "application/vnd.apache.arrow.stream";
+  for (const [maxBatchRows, freed] of [
+    [1.5e6, false],
+    [1e6, true],
+  ]) {
+    const body = tableToIPC(tableFromArrays(columns, { maxBatchRows }), {});
+    const job = { route: "aggregate", query: "family=stumps", body, contentType, limits: DEFAULT_LIMITS };
+    const { samples } = (await decodeRequest(job)).request;
+    expect([body.length === 0, samples.y.at(-1), samples.x.parts[1].length]).toEqual([freed, 0.5, 1.5e6]);
+  }
 });
