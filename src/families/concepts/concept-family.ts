@@ -31,7 +31,7 @@ function workOf(sets: RegionSet<unknown>[], points: Points, { signVectors, certi
 function reportsOf(
   { trial, bounds, upper }: Learned<unknown>,
   empirical: number,
-  { certificate, delta }: Options,
+  { certificate, delta, fixedBecause }: Options,
   someUnlabelled: boolean,
 ): Pick<AggregateReply, "risk" | "rademacher"> {
   const terms: report.Terms = {
@@ -43,11 +43,11 @@ function reportsOf(
   };
   const estimate = trial.rows === 0 ? null : trial.errors / trial.rows;
   const standardError = estimate === null ? null : Math.sqrt((estimate * (1 - estimate)) / trial.rows);
-  const fixed = 'the design is fixed: x was chosen, not drawn at random (if it was drawn, send `design: "random"`)';
-  const claim = upper !== undefined && certificate === "none" ? "no certificate was asked for" : (upper ?? fixed);
+  const reason = fixedBecause ?? "no certificate was asked for";
+  const claim = upper === undefined || certificate === "none" ? reason : upper;
   return {
     risk: report.riskReport({ empirical, estimate, standardError }, certificate, claim, terms),
-    rademacher: bounds ? report.rademacherReport(bounds, (bound) => bound, 1, terms) : report.noRademacher(fixed),
+    rademacher: bounds ? report.rademacherReport(bounds, (bound) => bound, 1, terms) : report.noRademacher(reason),
   };
 }
 
@@ -69,10 +69,10 @@ export function conceptFamily<Spec extends ConceptFamily, Model extends ConceptM
 
   function aggregate(request: AggregateRequest<Spec>, limits: Limits): AggregateReply {
     const { family } = request;
-    const options = readOptions(request);
     const sets = shape.setsOf(family);
     const samples = readSamples(request.samples, family.classes, shape.features());
     const { classes, points, labelled } = samples;
+    const options = readOptions(request, points);
     const at = request.at === undefined ? points : readFeatures(request.at, "at", points.length);
     const rows = labelled.labels.length;
     const held = options.certificate === "holdout";
@@ -83,7 +83,7 @@ export function conceptFamily<Spec extends ConceptFamily, Model extends ConceptM
     const judge = new Judge(shape.contains, { ...options, delta: options.delta / sets.length, seed });
     const learned = held
       ? learnWithHoldout(sets, judge, labelled, seed, options)
-      : learnFromAll(sets, judge, labelled, seed, request.design !== "fixed");
+      : learnFromAll(sets, judge, labelled, seed, !options.fixedBecause);
     const { concept, set } = learned.fit;
     const [inside, outside] = [classes[concept.inside], classes[1 - concept.inside]];
     const model = { version: MODEL_VERSION, ...concept.region, inside, outside } as Model;

@@ -25,10 +25,9 @@ export function curvesWithin(side: number, slope: number, curvature = Infinity):
   const spacing = clamp(Math.floor(Math.abs(wanted)), 1, side - 1);
   const reach = roundUp(Math.min(slope, side) * spacing);
   const bend = Math.min(2 * reach, roundUp((curvature * spacing ** 2) / side));
-  // A line that cannot turn sharply needs room to level out after it leaves the grid.
-  const levellingKnots = Math.min(Math.ceil((side - 1) / spacing), Math.ceil(reach / Math.max(1, bend)) / 2 + 0.5);
-  const margin =
-    curvature === Infinity ? 0 : Math.ceil(reach * (bend === 0 ? Math.ceil(side / spacing) : levellingKnots));
+  // A line with a limit on its turns needs room to level out after it leaves the grid.
+  const levellingKnots = Math.min(Math.ceil((side - 1) / spacing), bend === 0 ? Infinity : (reach / bend + 2) / 2);
+  const margin = curvature === Infinity ? 0 : Math.ceil(reach * levellingKnots);
   return { side, spacing, reach, bend, margin };
 }
 
@@ -38,7 +37,16 @@ const levelsOf = ({ side, margin }: Curves): number => side + 2 * margin + 1;
 /** The (height, climb) pairs at all knots. Tracing the best line keeps a number for each. */
 export const curveStates = (curves: Curves): number => segmentsOf(curves) * levelsOf(curves) * (2 * curves.reach + 1);
 
-export const curveWork = (curves: Curves): number => curveStates(curves) * (curves.spacing + 2 * curves.bend + 3);
+/** Whether any climb may follow any other. */
+const turnsFreely = ({ reach, bend }: Curves): boolean => bend === 2 * reach;
+
+export const curveWork = (curves: Curves): number =>
+  curveStates(curves) * (curves.spacing + (turnsFreely(curves) ? 4 : 2 * curves.bend + 3));
+
+const climbsBefore = (climb: number, { reach, bend }: Curves): [least: number, most: number] => [
+  Math.max(-reach, climb - bend),
+  Math.min(reach, climb + bend),
+];
 
 /** How far a line has risen `columns` after a knot, to the nearest cell. */
 const risen = (climb: number, columns: number, spacing: number): number => Math.round((climb * columns) / spacing);
@@ -48,7 +56,7 @@ const risen = (climb: number, columns: number, spacing: number): number => Math.
  * every level of the last knot (its height plus the margin).
  */
 function sweep(gains: Float64Array, curves: Curves, workspace: Workspace, visit: (table: Float64Array) => void): void {
-  const { side, spacing, reach, bend, margin } = curves;
+  const { side, spacing, reach, margin } = curves;
   const { relax, accumulate } = workspace.kernels;
   const levels = levelsOf(curves);
   const sums = columnSums(gains, side);
@@ -64,10 +72,15 @@ function sweep(gains: Float64Array, curves: Curves, workspace: Workspace, visit:
 
   for (let knot = 0; knot < side - 1; knot += spacing) {
     next.fill(-Infinity);
+    // With free turns only the best of the earlier climbs matters. It is gathered in the row of the climb 0.
+    const free = turnsFreely(curves);
+    for (let row = 0; free && row <= 2 * reach; row++)
+      relax(table.byteOffset + 8 * reach * levels, table.byteOffset + 8 * row * levels, zeros, levels);
     for (let climb = -reach; climb <= reach; climb++) {
       const [lowest, count] = [Math.max(0, -climb), levels - Math.abs(climb)];
       const target = next.byteOffset + 8 * ((climb + reach) * levels + lowest + climb);
-      for (let before = Math.max(-reach, climb - bend); before <= Math.min(reach, climb + bend); before++)
+      const [least, most] = free ? [0, 0] : climbsBefore(climb, curves);
+      for (let before = least; before <= most; before++)
         relax(target, table.byteOffset + 8 * ((before + reach) * levels + lowest), zeros, count);
       for (let columns = 1; columns <= spacing && knot + columns < side; columns++) {
         const level = lowest + risen(climb, columns, spacing);
@@ -94,7 +107,7 @@ export function curveMaximum(gains: Float64Array, curves: Curves): number {
 
 /** That curve, as the number of cells under it in each column. */
 export function bestCurve(gains: Float64Array, curves: Curves): { gain: number; heights: number[] } {
-  const { side, spacing, reach, bend, margin } = curves;
+  const { side, spacing, reach, margin } = curves;
   const levels = levelsOf(curves);
   const tables: Float64Array[] = [];
   withWorkspace(sweepBytes(curves), (workspace) =>
@@ -111,8 +124,8 @@ export function bestCurve(gains: Float64Array, curves: Curves): { gain: number; 
       heights[segment * spacing + columns] = clamp(level + risen(climb, columns, spacing) - margin, 0, side);
     if (segment === 0) break;
     const sumAfter = (before: number): number => tables[segment - 1][(before + reach) * levels + level];
-    const [gentlest, steepest] = [Math.max(-reach, climb - bend), Math.min(reach, climb + bend)];
-    for (let before = gentlest; before <= steepest; before++) if (sumAfter(before) > sumAfter(climb)) climb = before;
+    const [least, most] = climbsBefore(climb, curves);
+    for (let before = least; before <= most; before++) if (sumAfter(before) > sumAfter(climb)) climb = before;
   }
   return { gain: last[end], heights };
 }

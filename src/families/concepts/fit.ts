@@ -68,20 +68,4 @@ export class Judge<Region> {
     const losses = regionClass(branches, rows.labels, mistakes, signVectors, new Random(seed, "signs"));
     return rademacherBounds(losses, [mean(mistakes)], [1], delta);
   }
-
-  /** The fit with the smallest r̄_N, the simplest on a tie. One set needs no choice, and is not bounded. */
-  choose(sets: RegionSet<Region>[], rows: Labelled): { fit: Fit<Region>; bounds?: RademacherBounds } {
-    const fits = sets.map((set) => fitSet(set, rows));
-    if (fits.length === 1) return { fit: fits[0] };
-    let [chosen, smallest]: [{ fit: Fit<Region>; bounds?: RademacherBounds }, number] = [{ fit: fits[0] }, 1];
-    // Each set holds those before it, so one that errs no less than a smaller one has nothing to offer.
-    for (const fit of fits.filter(({ errors }, k) => k === 0 || errors < fits[k - 1].errors).reverse()) {
-      if (fit.errors / rows.labels.length >= smallest) break;
-      const bounds = this.bound(fit.concept, fit.branches, rows);
-      if (rBarOf(bounds) <= smallest) [chosen, smallest] = [{ fit, bounds }, rBarOf(bounds)];
-    }
-    return chosen;
-  }
 }
-
-export const rBarOf = ({ sequence }: RademacherBounds): number => sequence[sequence.length - 1];

@@ -1,8 +1,8 @@
 import { binomialUpper } from "../../bounds/binomial.ts";
 import type { RademacherBounds } from "../../bounds/rademacher.ts";
 import { Random } from "../../numeric/random.ts";
-import { clamp, indices, sum } from "../../numeric/vectors.ts";
-import { type Fit, fitSet, type Judge, rBarOf } from "./fit.ts";
+import { argMin, clamp, indices, sum } from "../../numeric/vectors.ts";
+import { type Fit, fitSet, type Judge } from "./fit.ts";
 import type { Options } from "./options.ts";
 import { type Labelled, pickRows } from "./samples.ts";
 import type { RegionSet } from "./shape.ts";
@@ -47,6 +47,31 @@ function crossValidate<Region>(set: RegionSet<Region>, judge: Judge<Region>, row
   return trial;
 }
 
+const rBarOf = ({ sequence }: RademacherBounds): number => sequence[sequence.length - 1];
+
+/** The fit with the smallest r̄_N. The sets are nested, smallest first. One set needs no choice, and is not bounded. */
+function choose<Region>(
+  sets: RegionSet<Region>[],
+  judge: Judge<Region>,
+  rows: Labelled,
+  seed: number,
+): { fit: Fit<Region>; bounds?: RademacherBounds } {
+  // A set that errs no less than a smaller one has nothing to offer.
+  const fits = sets
+    .map((set) => fitSet(set, rows))
+    .filter(({ errors }, k, all) => k === 0 || errors < all[k - 1].errors);
+  if (fits.length === 1) return { fit: fits[0] };
+  let chosen: { fit: Fit<Region>; bounds: RademacherBounds } | undefined;
+  for (const fit of fits.toReversed()) {
+    const smallest = chosen ? rBarOf(chosen.bounds) : 1;
+    if (fit.errors / rows.labels.length >= smallest) break;
+    const bounds = judge.bound(fit.concept, fit.branches, rows);
+    if (rBarOf(bounds) < smallest) chosen = { fit, bounds };
+  }
+  // With few rows every bound is 1, and any way of breaking that tie is valid.
+  return chosen ?? { fit: fits[argMin(fits.map(({ set }) => crossValidate(set, judge, rows, seed).errors))] };
+}
+
 /** Fits on every row. `bounded` is false when the rows are not a random sample. */
 export function learnFromAll<Region>(
   sets: RegionSet<Region>[],
@@ -55,7 +80,7 @@ export function learnFromAll<Region>(
   seed: number,
   bounded: boolean,
 ): Learned<Region> {
-  const { fit, bounds: known } = judge.choose(sets, rows);
+  const { fit, bounds: known } = choose(sets, judge, rows, seed);
   const trial = crossValidate(fit.set, judge, rows, seed);
   if (!bounded) return { fit, trial };
   const bounds = known ?? judge.bound(fit.concept, fit.branches, rows);
@@ -73,7 +98,7 @@ export function learnWithHoldout<Region>(
   const count = rows.labels.length;
   const heldOut = clamp(Math.round(holdoutShare * count), 1, count - 1);
   const [training, tested] = splitter(rows, seed)(0, heldOut);
-  const { fit } = judge.choose(sets, training);
+  const { fit } = choose(sets, judge, training, seed);
   const errors = sum(judge.mistakes(fit.concept, tested));
   // r̄_N holds for every member at once, so it may use all rows whichever of them the member was fitted on.
   const bounds = judge.bound(fit.concept, fitSet(fit.set, rows).branches, rows);

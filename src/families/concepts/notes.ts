@@ -28,7 +28,7 @@ export function sampleNotes(family: ConceptFamily, { classes, points, labelled: 
 
 export const chosenSetNote = (name: string | undefined, sets: number): Note => ({
   code: "count-chosen",
-  message: `Of the ${sets} counts, ${name} had the smallest local Rademacher bound. That bound divides delta among them, so it allows for the choice.`,
+  message: `Of the ${sets} counts, ${name} was chosen: none has a smaller local Rademacher bound. The bounds allow for the choice.`,
 });
 
 export const holdoutNote = (heldOut: number, rows: number): Note => ({

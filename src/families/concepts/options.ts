@@ -1,13 +1,18 @@
 import type { AggregateRequest } from "../../contract/aggregate-request.ts";
 import { DEFAULT_DELTA, DEFAULT_DRAWS } from "../../contract/building-blocks.ts";
+import type { ConceptFamily } from "../../contract/families/concepts.ts";
 import { unprocessable } from "../../contract/problem.ts";
 import { refuseUnused } from "../family.ts";
+import { isRegular } from "../wavelets/design.ts";
+import type { Points } from "./shape.ts";
 
 export interface Options {
   certificate: "rademacher" | "holdout" | "none";
   holdoutShare: number;
   delta: number;
   signVectors: number;
+  /** Why the rows are not a random sample, as a clause. */
+  fixedBecause?: string;
 }
 
 const CONTEXT = "for a concept family";
@@ -17,7 +22,23 @@ function refuseOtherThan(value: string | undefined, only: string, field: string)
     throw unprocessable(`\`${field}\` is "${value}", but a concept family takes only "${only}". Leave it out.`);
 }
 
-export function readOptions(request: AggregateRequest): Options {
+// Fewer distinct values than this are evenly spaced and equally frequent too often by chance.
+const FEWEST_SWEPT_VALUES = 4;
+
+/** Whether x looks like a sweep over a grid of settings, which is no random sample. */
+const isSweep = (points: Points): boolean =>
+  points.every((column) => isRegular(column.toSorted())) &&
+  points.some((column) => new Set(column).size >= FEWEST_SWEPT_VALUES);
+
+function whyFixed({ design }: AggregateRequest, points: Points): string | undefined {
+  if (design === "fixed") return "the design is fixed: x was chosen, not drawn at random";
+  if (design === undefined && isSweep(points))
+    return 'x is a regular grid, so it looks chosen; if it was drawn at random, send `design: "random"`';
+  return undefined;
+}
+
+/** `points` holds every row, with or without a label. */
+export function readOptions(request: AggregateRequest<ConceptFamily>, points: Points): Options {
   refuseUnused(request, ["quantile", "floor", "range", "temperature", "prior", "baseline"], CONTEXT);
   refuseUnused(request.samples, ["fold"], CONTEXT);
   if (request.samples.group !== undefined)
@@ -25,13 +46,16 @@ export function readOptions(request: AggregateRequest): Options {
   refuseOtherThan(request.loss, "zero-one", "loss");
   refuseOtherThan(request.method, "erm", "method");
 
-  const { certificate = request.design === "fixed" ? "none" : "rademacher" } = request;
+  const fixedBecause = whyFixed(request, points);
+  const { certificate = fixedBecause ? "none" : "rademacher", family } = request;
   if (certificate !== "rademacher" && certificate !== "holdout" && certificate !== "none")
     throw unprocessable(`The "${certificate}" certificate is not valid ${CONTEXT}. Use "rademacher" or "holdout".`);
-  if (request.design === "fixed" && certificate !== "none")
-    throw unprocessable(`The "${certificate}" certificate is not valid for a fixed design. Leave \`certificate\` out.`);
+  if (fixedBecause && certificate !== "none")
+    throw unprocessable(`Leave \`certificate\` out: "${certificate}" is not valid here, because ${fixedBecause}.`);
   if (certificate !== "holdout") refuseUnused(request, ["holdoutShare"], 'without `certificate: "holdout"`');
+  if (request.design === "fixed" && !("count" in family && Array.isArray(family.count)))
+    refuseUnused(request, ["draws"], "for a fixed design");
 
   const { holdoutShare = 0.5, delta = DEFAULT_DELTA, draws = DEFAULT_DRAWS } = request;
-  return { certificate, holdoutShare, delta, signVectors: draws };
+  return { certificate, holdoutShare, delta, signVectors: draws, fixedBecause };
 }

@@ -33,9 +33,8 @@ export const pickRows = (points: Points, labels: ArrayLike<number>, rows: Int32A
 
 export function readFeatures(column: At, field: string, features: number | undefined): Points {
   const points = readPoints(column, field);
-  if (features !== undefined && points[0].length === 0) return [points[0]];
   for (const values of points) refuseGaps(values, field);
-  if (features !== undefined && points.length !== features) {
+  if (features !== undefined && points[0].length > 0 && points.length !== features) {
     throw unprocessable(
       `${field} has ${counted(points.length, "number")} per row. Send ${features === 1 ? "one number" : `an array of ${features}`} per row.`,
     );
