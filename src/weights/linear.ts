@@ -10,8 +10,8 @@ import type { Training } from "./objective.ts";
 
 export const LINEAR_COLUMNS = 2;
 const MOST_REGRESSORS = 48;
-/** Penalties to try, as shares of the residuals' sum of squares. */
-const PENALTIES = [30, 3, 1, 0.3, 0.1, 0.03, 0.01, 0.003, 1e-3, 1e-4];
+/** Penalties to try, in units of the errors' variance times √draws. Lighter ones overfit heavy tails and loosen the bound. */
+const PENALTIES = [300, 40, 12, 4, 1.2, 0.4];
 
 /** Sums over training draws of products of the centred candidates and of a convex blend's errors. */
 class Moments {
@@ -56,15 +56,15 @@ class Moments {
 }
 
 /** All the candidates if they are few; else, greedily, the one that those chosen so far explain the least. */
-function chooseRegressors(moments: Moments, allowed: number[], most: number): number[] {
-  if (allowed.length <= most) return allowed;
+function chooseRegressors(moments: Moments, allowed: number[]): number[] {
+  if (allowed.length <= MOST_REGRESSORS) return allowed;
   const unexplained = Float64Array.from(allowed, (j) => moments.covariance(j, j));
   const factors: Float64Array[] = [];
   const chosen: number[] = [];
   const negligible = 1e-10 * unexplained[argMax(unexplained)];
   for (
     let pivot = argMax(unexplained);
-    chosen.length < most && unexplained[pivot] > negligible;
+    chosen.length < MOST_REGRESSORS && unexplained[pivot] > negligible;
     pivot = argMax(unexplained)
   ) {
     const factor = unexplained.map((_, k) => moments.covariance(allowed[pivot], allowed[k]));
@@ -82,16 +82,11 @@ function chooseRegressors(moments: Moments, allowed: number[], most: number): nu
 }
 
 /** Adds to a convex blend a ridge regression of its errors on the candidates, penalised by generalised cross-validation. */
-export function correctLinearly(
-  training: Training,
-  convex: Float64Array,
-  penalties = PENALTIES,
-  most = MOST_REGRESSORS,
-): Float64Array {
+export function correctLinearly(training: Training, convex: Float64Array, penalties = PENALTIES): Float64Array {
   const moments = new Moments(training, convex);
   const { draws, errorSquares, meanError } = moments;
   const allowed = [...convex.keys()].filter((j) => training.risks[j] < Infinity);
-  const regressors = chooseRegressors(moments, allowed, most);
+  const regressors = chooseRegressors(moments, allowed);
   const size = regressors.length;
   const covariances = new Float64Array(size * size);
   for (let a = 0; a < size; a++)
@@ -103,8 +98,8 @@ export function correctLinearly(
     slopes: links.map(() => 0) as Float64Array,
     shift: 0,
   };
-  for (const share of errorSquares > 0 ? penalties : []) {
-    const penalty = share * errorSquares;
+  for (const strength of errorSquares > 0 ? penalties : []) {
+    const penalty = (strength * errorSquares) / Math.sqrt(draws);
     const system = covariances.slice();
     for (let a = 0; a < size; a++) system[a * size + a] += penalty;
     const factor = new Cholesky(system, size);

@@ -6,7 +6,7 @@ import { ceilingOf, correctLinearly, envelopeLosses } from "./linear.ts";
 import { type LossTable, lengthOf } from "./loss-table.ts";
 import { trainingOn } from "./objective.ts";
 import { solveQuickly } from "./quick-solver.ts";
-import { orderCountFor, planStage, stagesFor } from "./recipe.ts";
+import { MOST_ORDERS, planStage, stagesFor } from "./recipe.ts";
 
 export interface Stage {
   /** For a linear blend, followed by the coefficients of the table's further columns. */
@@ -53,7 +53,7 @@ export function fitProgressively(
   prior: Float64Array,
   linear: boolean,
 ): ProgressiveFit {
-  const orders = orderCountFor(blocks.length, blocks[0].gram !== undefined);
+  const orders = Math.min(blocks.length, MOST_ORDERS);
   const stages = Array.from({ length: orders }, (_, k) => {
     const first = Math.floor((k * blocks.length) / orders);
     return fitStages(table, [...blocks.slice(first), ...blocks.slice(0, first)], prior, linear);

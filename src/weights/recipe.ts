@@ -1,30 +1,21 @@
 // The free choices of the progressive method. Any values give a valid bound, as long as a stage sees only its own training
-// draws; these were chosen for accuracy and tightness together (bench/accuracy.ts).
-import { argMin } from "../numeric/vectors.ts";
+// draws; these were chosen for accuracy and tightness together.
+import { addScaled, argMin } from "../numeric/vectors.ts";
 import { type Objective, objectiveOf, type Training } from "./objective.ts";
 
-export const T = {
-  K: 16,
-  orders: 16,
-  stages: [1, 2, 3, 4, 6, 8, 11],
-  nu: 20,
-  numax: 0.5,
-  ridge: 30,
-  top: 0.95,
-  early: 0.25,
-  six: 6,
-  linEarly: 0,
-  power: 0,
-};
-
 export const MOST_BLOCKS = 16;
+/** Each order starts at another block. Twice as many gain under 1% in accuracy. */
+export const MOST_ORDERS = 8;
+const STAGES = [1, 2, 3, 4, 6, 8, 10, 13];
+
+const HIGHEST_STAKE = 0.999;
+const RIDGE = 15;
+/** A linear correction does best on a base that is spread widely. */
+const RIDGE_UNDER_LINEAR = 1000;
+const CONTENDER_STANDARD_ERRORS = 3;
 
 /** How many blocks each stage trains on. A stage is tested on the blocks up to the next one's. */
-export const stagesFor = (blockCount: number): number[] => T.stages.filter((blocks) => blocks < blockCount);
-
-/** Each order starts at another block. Without Gram matrices a fit is dearer, so there are fewer. */
-export const orderCountFor = (blockCount: number, hasGram: boolean): number =>
-  Math.min(blockCount, hasGram ? T.orders : 8);
+export const stagesFor = (blockCount: number): number[] => STAGES.filter((blocks) => blocks < blockCount);
 
 export interface StagePlan {
   objective: Objective;
@@ -32,22 +23,36 @@ export interface StagePlan {
   stake: number;
 }
 
-/** `totalDraws` is the number in the whole game, which is known beforehand. */
+/**
+ * The loss of the median candidate among those that are not plainly worse than the best. The best one's own loss is a poor
+ * scale: it was picked for being low, and when errors are rare it is often 0.
+ */
+function typicalLoss({ risks, blocks, draws }: Training): { risk: number; variance: number } {
+  const squares = new Float64Array(risks.length);
+  for (const block of blocks) addScaled(squares, 1, block.sumsOfSquares);
+  const least = risks[argMin(risks)];
+  const ranked = new Float64Array(risks.length).fill(Infinity);
+  let contenders = 0;
+  for (let j = 0; j < risks.length; j++) {
+    if (risks[j] - (CONTENDER_STANDARD_ERRORS * Math.sqrt(squares[j])) / draws <= least)
+      ranked[contenders++] = risks[j];
+  }
+  const risk = ranked.sort()[contenders >> 1];
+  return { risk, variance: Math.max(0, squares[risks.indexOf(risk)] / draws - risk * risk) };
+}
+
+/** `totalDraws` is the number in the whole order, which is known beforehand. */
 export function planStage(training: Training, totalDraws: number, linear: boolean): StagePlan {
-  const { risks, draws, blocks } = training;
-  const best = argMin(risks);
-  const risk = risks[best];
-  const variance = Math.max(
-    0,
-    blocks.reduce((total, block) => total + block.sumsOfSquares[best], 0) / draws - risk * risk,
-  );
-  const share = draws / totalDraws;
-  const stake =
-    Math.min(T.top, Math.sqrt(T.six / (totalDraws * variance))) /
-    (1 + (linear ? T.linEarly + T.early : T.early) / 16 / share);
+  const { draws } = training;
+  const { risk, variance } = typicalLoss(training);
+  const nu = Math.min(0.65, 12.6 / draws ** 0.75);
+  // The best stake is near 1/√(n·variance) where that is small, and near 1 where the range dominates.
+  const stake = HIGHEST_STAKE / Math.sqrt(1 + (totalDraws * variance) / 12);
+  // An early stage's weights are the least accurate, so they count a little less.
+  const maturity = draws / (draws + totalDraws / 160);
   return {
-    objective: objectiveOf(training, Math.min(T.numax, T.nu / draws), (T.ridge * risk) / draws),
+    objective: objectiveOf(training, nu, ((linear ? RIDGE_UNDER_LINEAR : RIDGE) * risk) / draws),
     guess: Math.min(1, risk),
-    stake,
+    stake: stake * maturity,
   };
 }

@@ -48,7 +48,7 @@ function rangeNotes({ layout, plan, evidence }: Study, upper: number, estimate: 
 }
 
 const DRAWS_FOR_LINEAR = 500;
-const TRIAL_PENALTIES = [0.3, 0.01];
+const TRIAL_PENALTIES = [12, 1.2];
 
 /** Tries a linear blend on the last stage of the first order, against that stage's convex one. */
 function linearNotes({ table, plan, training, evidence }: Study, { progressive }: Fit): Note[] {

@@ -2,7 +2,7 @@ import { Matrix, squareSide } from "../../numeric/matrix.ts";
 import type { Workspace } from "../../numeric/workspace.ts";
 import { LINEAR_COLUMNS } from "../../weights/linear.ts";
 import { LossTable } from "../../weights/loss-table.ts";
-import { MOST_BLOCKS } from "../../weights/recipe.ts";
+import { MOST_BLOCKS, MOST_ORDERS } from "../../weights/recipe.ts";
 import type { Evidence } from "./evidence.ts";
 import type { Layout } from "./layout.ts";
 import type { Plan } from "./plan.ts";
@@ -24,7 +24,7 @@ export function workspaceBytes(evidence: Evidence, plan: Plan): number {
   const columns = evidence.names.length + LINEAR_COLUMNS;
   const side = squareSide(Math.min(columns, 8192));
   const squares = (keepsGram(evidence, plan) ? MOST_BLOCKS + 3 : 0) + 4;
-  const vectors = columns + MOST_BLOCKS + 16;
+  const vectors = columns + MOST_ORDERS + 16;
   return (
     8 *
       (vectors * (cellCount(evidence) + 32) +
