@@ -129,6 +129,37 @@ test("a column of groups is used as such, and not offered as a candidate", async
   expect(await text("#statement")).toContain("group");
 });
 
+test("a density may be of any column, whatever else the file holds", async () => {
+  await open();
+  await page.getByLabel("Task").selectOption("density");
+  for (const column of ["forest", "y"]) {
+    await page.getByLabel("Horizontal axis").selectOption(column);
+    await press("Run");
+    expect([await text("#error"), (await chartTitles())[0]]).toEqual(["", "Fitted density"]);
+  }
+});
+
+test("probabilities of classes are blended, and a long list of models is cut short", async () => {
+  await open();
+  const names = times(40, (j) => `model ${j}`);
+  await upload(
+    csv(`y,${names}`, (p) => [random.coin(p) ? "yes" : "no", ...names.map(() => (p + random.uniform()) / 2)]),
+  );
+  await page.getByRole("combobox", { name: "Loss" }).selectOption("log");
+  await page.getByLabel("Classes, positive last").fill("no,yes");
+  await press("Run");
+  expect(await chartTitles()).toEqual(["Weights", "Risks", "Local Rademacher bound"]);
+  expect(await text("#charts")).toContain("The 10 largest of 40 are shown");
+});
+
+test("a large file is fitted whole, and the plot says that it shows the start", async () => {
+  await open();
+  await upload(csv("y,a,b", (y) => [y, y + 0.1 * random.normal(), y / 2], 100_000));
+  await press("Run");
+  expect(await text("#charts")).toContain("3,000 rows from the start of the file");
+  expect((await downloaded("Download predictions")).trim().split("\n")).toHaveLength(100_001);
+});
+
 test("errors are shown in words, in place of the old results", async () => {
   await open();
   await page.getByLabel("Highest possible target").fill("10");

@@ -8,11 +8,11 @@ try {
   const page = await browser.newPage({ viewport: { width: 1280, height: 900 }, deviceScaleFactor: 1.5 });
   await page.goto(service.url);
   await settled(page);
-  const { y, height } = await page.locator("#charts").boundingBox();
+  const { y, height } = await page.locator("#options").boundingBox();
   await page.screenshot({
     path: "docs/playground.png",
     fullPage: true,
-    clip: { x: 0, y: 0, width: 1280, height: y + height + 15 },
+    clip: { x: 0, y: 0, width: 1280, height: y + height + 5 },
   });
 } finally {
   await Promise.all([browser.close(), service.stop()]);
