@@ -1,5 +1,6 @@
 #!/usr/bin/env node
 import { parseArgs } from "node:util";
+import { setFlagsFromString } from "node:v8";
 import { buildApp } from "./http/app.ts";
 import { readSettings, settingsSchema, thisMachine } from "./settings.ts";
 import { VERSION } from "./version.ts";
@@ -19,6 +20,8 @@ ${variables.join("\n")}`;
 
 async function serve(environment: NodeJS.ProcessEnv): Promise<void> {
   const settings = readSettings(environment);
+  // Bodies count towards V8's allowance, which on heaps this small would mean a full collection every 40 requests.
+  setFlagsFromString("--heap-growing-percent=300");
   const app = await buildApp(settings);
   await app.listen({ port: settings.PORT, host: settings.HOST });
   const stop = (): void => void app.close();

@@ -32,6 +32,8 @@ export async function buildApp(settings: Settings): Promise<FastifyInstance> {
   const budget = new ByteBudget(settings.MAX_QUEUE_MIB * MIB);
   const metrics = createMetrics(pool, budget);
 
+  const warm = pool.warmUp();
+
   app.addHook("onClose", () => pool.close());
   app.setErrorHandler(sendProblem);
   app.setNotFoundHandler(refuseUnknownRoute);
@@ -39,7 +41,6 @@ export async function buildApp(settings: Settings): Promise<FastifyInstance> {
   closeGracefully(app, settings);
   addJobRoutes(app, { settings, pool, budget });
   addOperatorRoutes(app, metrics.registry);
-  await app.register(serveReference);
-  await app.register(servePlayground);
+  await Promise.all([warm, app.register(serveReference).register(servePlayground)]);
   return app;
 }

@@ -57,6 +57,10 @@ export class Pool {
     return this.run(job, cancelled, false);
   }
 
+  warmUp(): Promise<void> {
+    return this.threads.warmUp(this.options.count);
+  }
+
   close(): Promise<void> {
     return this.threads.close();
   }

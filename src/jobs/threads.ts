@@ -77,6 +77,11 @@ export class Threads {
     }
   }
 
+  /** Warms the first `count` threads, which are those that get the most jobs. */
+  async warmUp(count: number): Promise<void> {
+    await Promise.all(Array.from({ length: count }, () => this.piscina.run(undefined as never, { name: "warmUp" })));
+  }
+
   close(): Promise<void> {
     return this.piscina.destroy();
   }

@@ -6,6 +6,8 @@ import { Problem } from "../contract/problem.ts";
 import type { Job, Outcome } from "./job.ts";
 import { runJob } from "./run.ts";
 
+export { warmUp } from "./warm-up.ts";
+
 setFlagsFromString("--expose-gc");
 const collectGarbage: () => void = runInNewContext("gc");
 
