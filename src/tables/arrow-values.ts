@@ -8,15 +8,29 @@ function toCell(value: unknown): Cell {
   // An id past 2^53 keeps its digits, so that two groups never merge.
   if (typeof value === "bigint") return Number.isSafeInteger(Number(value)) ? Number(value) : String(value);
   if (value instanceof Date) return value.toJSON();
-  // A list may hold a row's probabilities or features. Anything else is kept as text.
   if (value instanceof Uint8Array) return Buffer.from(value).toString("hex");
-  if (Array.isArray(value) || ArrayBuffer.isView(value)) {
-    const cells = Array.from(value as unknown[], toCell);
-    if (cells.every((cell) => cell === null || typeof cell === "number")) {
-      return cells.map((cell) => (Number.isNaN(cell) ? null : cell));
-    }
+  return String(value);
+}
+
+const LISTS: number[] = [Type.List, Type.LargeList, Type.FixedSizeList];
+const NUMBERS: number[] = [Type.Float, Type.Int, Type.Decimal];
+
+/** Reads a batch row by row. A list of numbers holds a row's probabilities or features; other nested values are of no use. */
+function cellReader(batch: Batch<unknown>): (row: number) => Cell {
+  const { type, offsets, length } = batch;
+  const items = batch.children?.[0];
+  if (!items) return (row) => toCell(batch.at(row));
+  if (!LISTS.includes(type.typeId) || !NUMBERS.includes(items.type.typeId)) return () => "a nested value";
+  const startOf = (row: number): number =>
+    type.typeId === Type.FixedSizeList ? row * type.stride : Number(offsets[row]);
+  for (let row = 0; row < length; row++) {
+    const [start, end] = [startOf(row), startOf(row + 1)];
+    if (!(start >= 0 && start <= end && end <= items.length)) throw new Error("a column of lists is damaged");
   }
-  return JSON.stringify(value, (_, part) => (typeof part === "bigint" ? String(part) : part));
+  return (row) => {
+    const list = batch.at(row) as ArrayLike<number | bigint | null> | null;
+    return list && Array.from(list, (item) => (item === null || Number.isNaN(item) ? null : Number(item)));
+  };
 }
 
 /** The batch's values where they lie, if they are plain numbers. What stands in a null's place is arbitrary. */
@@ -39,7 +53,8 @@ function markNulls(batch: Batch<unknown>, numbers: Float64Array): Float64Array {
 function copyBatch(batch: Batch<unknown>, column: ColumnBuilder, start: number): void {
   const numbers = plainNumbers(batch);
   if (!numbers) {
-    for (let i = 0; i < batch.length; i++) column.set(start + i, toCell(batch.at(i)));
+    const cellAt = cellReader(batch);
+    for (let i = 0; i < batch.length; i++) column.set(start + i, cellAt(i));
     return;
   }
   column.numbers.set(numbers, start);

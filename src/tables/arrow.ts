@@ -2,6 +2,7 @@ import { CompressionType, setCompressionCodec, tableFromIPC } from "@uwdata/flec
 import { decompress as decompressZstd } from "fzstd";
 import lz4 from "lz4js";
 import type { Limits } from "../contract/limits.ts";
+import { checkArrowSizes } from "./arrow-sizes.ts";
 import { joinBatches } from "./arrow-values.ts";
 import { checkShape, type Table } from "./table.ts";
 import { checkUnpacked } from "./unpack.ts";
@@ -32,6 +33,7 @@ const aligned = (bytes: Uint8Array): Uint8Array => (bytes.byteOffset % 8 === 0 ?
 
 /** Reads Arrow's file format, which is also Feather, or its stream format, in one piece or several. */
 export function readArrow(bytes: Uint8Array | Uint8Array[], limits: Limits): Table {
+  for (const piece of [bytes].flat()) checkArrowSizes(piece, limits);
   limitCodecs(limits);
   const source = Array.isArray(bytes) ? bytes : aligned(bytes);
   const { names, children, numRows } = tableFromIPC(source, { useBigInt: true, useDate: true });

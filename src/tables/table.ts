@@ -15,11 +15,14 @@ export interface Table {
 }
 
 const MOST_COLUMNS = 100_000;
+// V8 keeps a longer array as a hash table, which can end the process when it grows.
+const MOST_ROWS = 30e6;
 
 export function checkShape(rows: number, columns: number, limits: Limits): void {
   if (columns > MOST_COLUMNS) {
     throw tooLarge(`The table has ${counted(columns, "column")}, and the limit is ${counted(MOST_COLUMNS, "column")}.`);
   }
+  if (rows > MOST_ROWS) throw tooLarge(`The table has over ${counted(MOST_ROWS, "row")}, the limit. Send fewer.`);
   checkCells(rows * columns, limits);
 }
 

@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { DEFAULT_LIMITS } from "../../src/contract/limits.ts";
 import { identifyUpload, readTable } from "../../src/tables/read.ts";
 import { refusal } from "../support/call.ts";
-import { times } from "../support/random.ts";
+import { draws, times } from "../support/random.ts";
 import { plain } from "./support.ts";
 
 const folder = new URL("../fixtures/tables/", import.meta.url);
@@ -51,3 +51,22 @@ test("one Arrow batch of doubles is not copied, and may lie at any offset", asyn
   const shifted = Uint8Array.of(0, ...bytes).subarray(1);
   expect([...(await read(shifted)).columns[0].values]).toEqual([1, 2.5]);
 });
+
+test.each(["stream.arrow", "zstd.arrow"])(
+  "%s with damaged bytes is read or refused, and the process lives",
+  async (name) => {
+    const random = draws(name);
+    const statuses = new Set();
+    for (let trial = 0; trial < 400; trial++) {
+      const bytes = fixture(name);
+      for (let k = 0; k < 3; k++) bytes[random.below(bytes.length)] = random.below(256);
+      statuses.add(
+        await read(bytes).then(
+          () => 200,
+          (problem) => problem.status,
+        ),
+      );
+    }
+    expect([...statuses].sort()).toEqual([200, 400, 413]);
+  },
+);
