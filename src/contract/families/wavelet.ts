@@ -38,9 +38,9 @@ export const WaveletFamily = Closed(
       }),
     ),
     outliers: Type.Optional(
-      Choice(["keep", "replace"], {
+      Choice(["auto", "keep", "replace"], {
         description:
-          "For regression: `replace` fits as if isolated wild y were their neighbours' median. Default `keep`.",
+          "For regression: what lone wild values of y are. `keep`: signal. `replace`: errors, fitted as their neighbours' median. Default `auto`: heavy-tailed noise if there are many, else signal.",
       }),
     ),
     wavelets: Type.Optional(List(Choice(WAVELET_NAMES), "For `split`. Default haar, db2 and sym8.")),

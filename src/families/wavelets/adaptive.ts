@@ -1,43 +1,32 @@
 import { capping } from "../../bounds/capped.ts";
 import { mixRademacher } from "../../bounds/rademacher.ts";
-import type { AggregateReply } from "../../contract/aggregate-reply.ts";
-import { DEFAULT_DELTA, DEFAULT_DRAWS, type Note } from "../../contract/building-blocks.ts";
+import { DEFAULT_DELTA, DEFAULT_DRAWS } from "../../contract/building-blocks.ts";
 import { checkWork, type Limits } from "../../contract/limits.ts";
 import { counted, unprocessable } from "../../contract/problem.ts";
 import { Random } from "../../numeric/random.ts";
 import { mean, standardDeviation, sum } from "../../numeric/vectors.ts";
 import { refuseUnused } from "../family.ts";
-import { noRademacher, rademacherReport, riskReport, type Terms } from "../report.ts";
+import { INDEPENDENT_ROWS, noRademacher, rademacherReport, riskReport, type Terms } from "../report.ts";
 import { type Curve, type CurveBlend, mixCurves } from "./curve.ts";
 import { fitDensity } from "./density.ts";
 import { blendOf, candidatesOf, dealFolds, extremeRows, FOLDS, testFold } from "./folds.ts";
 import { lossesOf, type Rows } from "./losses.ts";
-import { fitRegression, type RegressionFit } from "./regression.ts";
-import type { Sample, WaveletRequest } from "./sample.ts";
-
-/** A recipe's part of the reply, and the curve that it speaks of. */
-export type Outcome = Omit<AggregateReply, "seed" | "model" | "predictions"> & { curve: Curve };
+import { fitRegression } from "./regression.ts";
+import type { Outcome, Sample, WaveletRequest } from "./sample.ts";
 
 const FEWEST_FOR_FOLDS = 16;
 /** Steps per row and fit, when detail at every scale leaves nothing to bin. */
 const REGRESSION_WORK = 5000;
 
-type Fit = CurveBlend & Partial<RegressionFit>;
-
-function fitRows({ x, y }: Rows, request: WaveletRequest, sample: Sample, purpose: string): Fit {
+function fitRows({ x, y }: Rows, request: WaveletRequest, sample: Sample, purpose: string): CurveBlend {
   const random = new Random(sample.seed, purpose);
   return y
     ? fitRegression(x, y, { ...request.family, range: request.range }, random)
     : fitDensity(x, sample.domain, random);
 }
 
-const VARYING_NOISE: Note = {
-  code: "varying-noise",
-  message: "The noise level changes along x, so the curve is smoothed more where it is high.",
-};
-
 /** The average of the fits, and what is reported of it whatever the certificate. */
-function averageOf(fits: Fit[], request: WaveletRequest, sample: Sample): Omit<Outcome, "risk" | "rademacher"> {
+function averageOf(fits: CurveBlend[], request: WaveletRequest, sample: Sample): Omit<Outcome, "risk" | "rademacher"> {
   const shares = fits.map(() => 1 / fits.length);
   const average = (curves: Curve[]): Curve => mixCurves(curves, shares, request.family.task);
   const byName = <Value>(value: (candidate: number) => Value): Record<string, Value> =>
@@ -49,7 +38,7 @@ function averageOf(fits: Fit[], request: WaveletRequest, sample: Sample): Omit<O
       empirical: mean(lossesOf(average(fits.map((fit) => candidatesOf(fit)[k])), sample)),
       ...(fits.length > 1 && { weightSpread: standardDeviation(fits.map(({ weights }) => weights[k])) }),
     })),
-    notes: request.family.noise !== "varying" && fits.some((fit) => fit.noiseVaries) ? [VARYING_NOISE] : [],
+    notes: [...new Set(fits.flatMap(({ notes }) => notes))],
   };
 }
 
@@ -125,7 +114,12 @@ export function adaptive(request: WaveletRequest, sample: Sample, limits: Limits
   const reason = reasonForNoBound(request, sample);
   const work = sample.x.length * (reason ? 1 : FOLDS) * (sample.y ? REGRESSION_WORK : 300);
   checkWork(work, limits, `Send fewer rows${reason ? "" : ", or set `certificate` to `none`"}.`);
-  const { subject, assumptions } = sample;
-  const terms: Terms = { subject, assumptions, delta: request.delta ?? DEFAULT_DELTA, scope: "full", cap: null };
+  const terms: Terms = {
+    subject: `the curve's ${sample.description} on new rows`,
+    assumptions: [INDEPENDENT_ROWS, ...sample.assumptions],
+    delta: request.delta ?? DEFAULT_DELTA,
+    scope: "full",
+    cap: null,
+  };
   return reason ? fitOnce(request, sample, reason, terms) : fitByFolds(request, sample, terms);
 }

@@ -1,3 +1,4 @@
+import type { Note } from "../../contract/building-blocks.ts";
 import type { WaveletFamily } from "../../contract/families/wavelet.ts";
 import { addScaled, clamp, countAtMost } from "../../numeric/vectors.ts";
 
@@ -17,6 +18,7 @@ export interface CurveBlend {
   weights: number[];
   /** By how much the blend's mean loss on the fitted rows understates its risk (Mallows, Stein). */
   optimism: number;
+  notes: Note[];
 }
 
 /** Takes constant time a point while `at` ascends in small steps. */
@@ -61,14 +63,15 @@ export function integral({ x, y }: Curve): number {
   return total;
 }
 
-/** ∫f², exactly. */
-export function squareIntegral({ x, y }: Curve): number {
-  let total = 0;
+/** Per knot, the integral of the curve times that knot's hat. Their dot product with g's heights is ∫f·g, exactly. */
+export function hatIntegrals({ x, y }: Curve): Float64Array {
+  const integrals = new Float64Array(x.length);
   for (let i = 1; i < x.length; i++) {
-    const width = x[i] - x[i - 1];
-    total += (width * y[i - 1] * (y[i - 1] + y[i]) + width * y[i] * y[i]) / 3;
+    const sixth = (x[i] - x[i - 1]) / 6;
+    integrals[i - 1] += sixth * (2 * y[i - 1] + y[i]);
+    integrals[i] += sixth * (y[i - 1] + 2 * y[i]);
   }
-  return total;
+  return integrals;
 }
 
 /** The indices of a few knots whose straight lines pass every other knot within its tolerance. Linear time. */

@@ -2,8 +2,9 @@ import type { WaveletName } from "../../contract/families/wavelet.ts";
 import type { Random } from "../../numeric/random.ts";
 import { addScaled, dot, sum } from "../../numeric/vectors.ts";
 import { withWorkspace } from "../../numeric/workspace.ts";
+import { type Basis, basisOf, type Noise } from "./basis.ts";
 import { drawProbes, type Estimate, freedomOf, type Runs, runsOf, type Smoother, weightedSum } from "./probes.ts";
-import { type Basis, basisOf, type Noise, type Shape, Shrinkage } from "./shrinkage.ts";
+import { type Shape, Shrinkage } from "./shrinkage.ts";
 import { levelsOf, ringBytes } from "./stationary.ts";
 
 const SHAPES: readonly Shape[] = [
@@ -16,8 +17,11 @@ const SHAPES: readonly Shape[] = [
 
 /** Stein's unbiased risk charges 2 for a degree of freedom. Choosing among many estimates needs more. */
 const FREEDOM_PRICE = 3;
+/** In units of the noise's variance. */
+const TEMPERATURE = 4;
 const NEGLIGIBLE_WEIGHT = 1e-3;
-const PROBES = 4;
+/** Probes are most of the work, and beyond this length a third and a fourth gain next to nothing. */
+const LONGEST_WITH_FOUR_PROBES = 1000;
 
 export interface NoisySequence extends Noise {
   values: Float64Array;
@@ -45,11 +49,11 @@ function riskOf({ fit, freedom }: Estimate, values: Float64Array): number {
 
 /** Exponential weights on the estimated risks. Negligible ones become 0, which saves their transforms. */
 function weigh(estimates: readonly Estimate[], { values, typicalVariance }: NoisySequence): number[] {
-  const risks = estimates.map((estimate) => riskOf(estimate, values));
-  const least = Math.min(...risks);
-  const odds = risks
-    .map((risk) => Math.exp((least - risk) / (4 * typicalVariance)))
-    .map((odd) => (odd < NEGLIGIBLE_WEIGHT ? 0 : odd));
+  const logs = estimates.map(
+    (estimate) => Math.log(estimate.priorOdds ?? 1) - riskOf(estimate, values) / (TEMPERATURE * typicalVariance),
+  );
+  const best = Math.max(...logs);
+  const odds = logs.map((log) => Math.exp(log - best)).map((odd) => (odd < NEGLIGIBLE_WEIGHT ? 0 : odd));
   const total = sum(odds);
   return odds.map((odd) => odd / total);
 }
@@ -79,11 +83,11 @@ function pilotOf(shrinkages: Shrinkage[], simple: (Estimate & { runs: Runs })[],
 /** Thresholds, blends the results into a pilot, lets the pilot guide a Wiener filter of each shape, and blends again. */
 export function denoise(noisy: NoisySequence, random: Random): Denoised {
   const { values, variances, trend, rivals } = noisy;
-  const probes = drawProbes(PROBES, values.length, variances, random);
+  const probes = drawProbes(values.length <= LONGEST_WITH_FOUR_PROBES ? 4 : 2, values.length, variances, random);
   const data = runsOf({ fit: values, respond: (probe) => probe }, probes);
   const simple = [trend, ...rivals].map((smoother) => {
     const runs = runsOf(smoother, probes);
-    return { name: smoother.name, fit: smoother.fit, freedom: freedomOf(runs, probes), runs };
+    return { ...smoother, freedom: freedomOf(runs, probes), runs };
   });
   const rings = (3 * SHAPES.length + 1) * (probes.length + 2) * (levelsOf(values.length) + 2);
   const refined = withWorkspace(rings * ringBytes(values.length), (workspace) => {

@@ -1,8 +1,9 @@
 import type { Random } from "../../numeric/random.ts";
-import { gather, sum } from "../../numeric/vectors.ts";
+import { dot, gather, sum } from "../../numeric/vectors.ts";
 import { type CurveBlend, thin } from "./curve.ts";
 import { denoise } from "./denoise.ts";
-import { type Domain, histogramOf, normalised } from "./histogram.ts";
+import { COUNT_FLOOR, type Domain, histogramOf, normalised } from "./histogram.ts";
+import { pieces } from "./pieces.ts";
 import { weightedSum } from "./probes.ts";
 import { logSpline } from "./smoothers.ts";
 
@@ -15,9 +16,23 @@ function typicalCount(counts: Float64Array): number {
   return total / sum(counts);
 }
 
-/** A share of each height, which spares the tails, and a far smaller one of the greatest. */
-export function densityKnots(knots: Float64Array, heights: Float64Array, rows: number): number[] {
-  const share = 0.1 / Math.sqrt(rows);
+/** 1 / the mean count, around each bin, of a window just wide enough to hold 30 rows. */
+function localPrecisions(counts: Float64Array): Float64Array {
+  const running = new Float64Array(counts.length + 1);
+  for (let bin = 0; bin < counts.length; bin++) running[bin + 1] = running[bin] + counts[bin];
+  return counts.map((_, bin) => {
+    for (let radius = 1; ; radius = Math.ceil(1.3 * radius)) {
+      const from = Math.max(0, bin - radius);
+      const to = Math.min(counts.length, bin + radius + 1);
+      const held = running[to] - running[from];
+      if (held >= 30 || to - from === counts.length) return (to - from) / held;
+    }
+  });
+}
+
+/** Thins the knots so that the density changes by a small share of its standard error, in the tails too. */
+function densityKnots(knots: Float64Array, heights: Float64Array, rows: number): number[] {
+  const share = 0.2 / Math.sqrt(rows);
   const span = knots[knots.length - 1] - knots[0];
   const level = normalised({ x: knots, y: heights });
   return thin({ x: knots, y: level }, (knot) => share * (level[knot] + 0.1 / span));
@@ -26,13 +41,14 @@ export function densityKnots(knots: Float64Array, heights: Float64Array, rows: n
 /** The finished candidates of the adaptive recipe, from these ascending values alone. */
 export function fitDensity(x: Float64Array, domain: Domain, random: Random): CurveBlend {
   const { counts, knots, binWidth, heightsOf } = histogramOf(x, domain, random);
+  const centres = counts.map((_, bin) => (bin + 0.5) / counts.length);
   const noisy = {
     values: counts,
     variances: counts,
-    varianceFloor: 0.5,
+    varianceFloor: COUNT_FLOOR,
     typicalVariance: typicalCount(counts),
-    trend: logSpline(counts),
-    rivals: [],
+    trend: logSpline(centres, counts),
+    rivals: [pieces(centres, counts, localPrecisions(counts), (10 * dot(counts, counts)) / counts.length)],
   };
   const { names, fits, weights, freedom } = denoise(noisy, random);
   const heights = fits.map(heightsOf);
@@ -43,6 +59,7 @@ export function fitDensity(x: Float64Array, domain: Domain, random: Random): Cur
     names,
     heights: heights.map((height) => normalised({ x: thinned, y: gather(height, kept) })),
     weights,
+    notes: [],
     optimism: (2 * Math.max(0, freedom)) / x.length ** 2 / binWidth,
   };
 }

@@ -30,3 +30,9 @@ export const FILTERS: Record<WaveletName, Filter> = {
     -0.0033824159510061256,
   ]),
 };
+
+/** Turns independent values' variances into their coefficients', nearly. */
+export const squaredTaps = ({ low, high }: Filter): Filter => ({
+  low: low.map((tap) => tap * tap),
+  high: high.map((tap) => tap * tap),
+});

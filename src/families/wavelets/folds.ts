@@ -12,9 +12,10 @@ const NEVER_TESTED = -1;
 
 export const pick = ({ x, y }: Rows, rows: Int32Array): Rows => ({ x: gather(x, rows), y: y && gather(y, rows) });
 
-export const candidatesOf = ({ knots, heights }: CurveBlend): Curve[] => heights.map((y) => ({ x: knots, y }));
+export const candidatesOf = ({ knots, heights }: Pick<CurveBlend, "knots" | "heights">): Curve[] =>
+  heights.map((y) => ({ x: knots, y }));
 
-export const blendOf = ({ knots, heights, weights }: CurveBlend): Curve => ({
+export const blendOf = ({ knots, heights, weights }: Pick<CurveBlend, "knots" | "heights" | "weights">): Curve => ({
   x: knots,
   y: weightedSum(heights, weights),
 });

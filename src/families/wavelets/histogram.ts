@@ -4,8 +4,13 @@ import { type Curve, integral } from "./curve.ts";
 import { quantile } from "./noise.ts";
 
 const PADDING = 0.1;
-const BINS_PER_QUARTILE_RANGE = 128;
-const FEWEST_BINS = 1024;
+const MOST_BINS_IN_BULK = 128;
+const FEWEST_BINS = 256;
+
+/** The variance allowed for a run of bins in which nothing was counted. */
+export const COUNT_FLOOR = 0.5;
+/** Keeps every candidate's integral above 0. */
+const LEAST_COUNT = 1e-12;
 
 export type Domain = readonly [number, number];
 
@@ -49,7 +54,7 @@ export function histogramOf(x: Float64Array, [floor, ceiling]: Domain, random: R
   const ends = [Math.max(floor, x[0] - reach), Math.min(ceiling, x[x.length - 1] + reach)];
   const offsets = ends.map((end) => end - median);
   const bulk = quantile(x, 0.75) - quantile(x, 0.25) || span / 8;
-  const width = Math.max(bulk, resolution) / BINS_PER_QUARTILE_RANGE;
+  const width = Math.max(bulk, resolution) / Math.min(MOST_BINS_IN_BULK, 2 * Math.sqrt(x.length));
   const mostBins = x.length > 20_000 ? 8192 : 2048;
   const bend = bendFor(offsets, width, mostBins);
   const [first, last] = offsets.map((offset) => Math.asinh(offset / bend));
@@ -76,7 +81,7 @@ export function histogramOf(x: Float64Array, [floor, ceiling]: Domain, random: R
     knots: Float64Array.of(ends[0], ...gather(centres, usable), ends[1]),
     heightsOf(smoothed: Float64Array): Float64Array {
       const heights = new Float64Array(usable.length + 2);
-      for (const [k, bin] of usable.entries()) heights[k + 1] = Math.max(0, smoothed[bin]) / stretches[k];
+      for (const [k, bin] of usable.entries()) heights[k + 1] = Math.max(LEAST_COUNT, smoothed[bin]) / stretches[k];
       // A density falls to 0 at its ends, unless an end is the domain's. So a mix of them has no jump inside.
       if (ends[0] === floor) heights[0] = heights[1];
       if (ends[1] === ceiling) heights[usable.length + 1] = heights[usable.length];

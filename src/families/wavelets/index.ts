@@ -10,6 +10,7 @@ import type { Family } from "../family.ts";
 import { adaptive } from "./adaptive.ts";
 import { type Curve, evaluate } from "./curve.ts";
 import { readAbscissae, readSample, type WaveletRequest } from "./sample.ts";
+import { split } from "./split.ts";
 
 /** Far above what a fit gives, and low enough that no difference of two overflows. */
 const LARGEST_KNOT = 1e300;
@@ -28,10 +29,10 @@ function readCurve(model: WaveletModel): Curve {
 
 function aggregate(request: WaveletRequest, limits: Limits): AggregateReply {
   const { task } = request.family;
-  if (request.family.recipe === "split") throw unprocessable("The `split` recipe is not available. Use `adaptive`.");
   const at = request.at && readAbscissae(request.at, "at");
   const sample = readSample(request);
-  const { curve, notes, ...report } = adaptive(request, sample, limits);
+  const recipe = request.family.recipe === "split" ? split : adaptive;
+  const { curve, notes, ...report } = recipe(request, sample, limits);
   // Only rounding can carry a mix of clipped curves out of the range.
   const [low, high] = request.range ?? [-Infinity, Infinity];
   const y = curve.y.map((height) => clamp(height, low, high));

@@ -1,4 +1,6 @@
 import type { Random } from "../../numeric/random.ts";
+import { mean } from "../../numeric/vectors.ts";
+import { binned } from "./bins.ts";
 import { evaluate } from "./curve.ts";
 import type { Denoised } from "./denoise.ts";
 import { weightedSum } from "./probes.ts";
@@ -11,17 +13,6 @@ const STRETCH = 128;
 const MOST_STRETCHES_PER_PATCH = 24;
 /** A patch sees this many rows on either side, and fades out over the nearer half of them. */
 const MARGIN = 128;
-
-/** Means of runs of nearly equal length, times `gain`. */
-function binned(values: Float64Array, bins: number, gain: number): Float64Array {
-  const means = new Float64Array(bins);
-  for (let bin = 0, row = 0; bin < bins; bin++) {
-    const end = Math.round(((bin + 1) * values.length) / bins);
-    const share = gain / (end - row);
-    for (; row < end; row++) means[bin] += share * values[row];
-  }
-  return means;
-}
 
 /** Whether sums of standardised residuals over runs of 1, 2, 4, … rows are larger, singly or together, than noise. */
 function holdsSignal(residuals: Float64Array, peakLimit: number): boolean {
@@ -62,13 +53,18 @@ function missedRanges({ values, variances }: Sequence, fit: Float64Array, binRow
 /** Denoises rows start … end − 1 at full resolution, and writes the result into every candidate. */
 function patch(whole: Denoised, { x, values, variances }: Sequence, [start, end]: number[], random: Random): void {
   const [from, to] = [Math.max(0, start - MARGIN), Math.min(values.length, end + MARGIN)];
-  const part = { x: x.subarray(from, to), values: values.subarray(from, to), variances: variances?.subarray(from, to) };
+  const level = mean(values.subarray(from, to));
+  const part = {
+    x: x.subarray(from, to),
+    values: values.slice(from, to).map((value) => value - level),
+    variances: variances?.subarray(from, to),
+  };
   const { fits, weights, freedom } = denoiseSequence(part, random);
   const local = weightedSum(fits, weights);
   for (const fit of whole.fits) {
     for (let i = from; i < to; i++) {
       const share = 1 - (2 * Math.max(0, start - i, i + 1 - end)) / MARGIN;
-      if (share > 0) fit[i] += share * (local[i - from] - fit[i]);
+      if (share > 0) fit[i] += share * (level + local[i - from] - fit[i]);
     }
   }
   whole.freedom += (freedom * (end - start)) / (to - from);
@@ -85,13 +81,17 @@ export function denoiseAnyLength(sequence: Sequence, random: Random): Denoised {
   const bins = Math.ceil(values.length / binRows);
   const gain = Math.sqrt(binRows);
   const coarse = denoiseAnyLength(
-    { x: binned(x, bins, 1), values: binned(values, bins, gain), variances: variances && binned(variances, bins, 1) },
+    {
+      x: binned(x, bins),
+      values: binned(values, bins).map((value) => gain * value),
+      variances: variances && binned(variances, bins),
+    },
     random,
   );
   const ranks = values.map((_, row) => row);
-  const centres = binned(ranks, bins, 1);
+  const centres = binned(ranks, bins);
   const fits = coarse.fits.map((fit) =>
-    evaluate({ x: centres, y: fit.map((mean) => mean / gain) }, "regression", ranks),
+    evaluate({ x: centres, y: fit.map((value) => value / gain) }, "regression", ranks),
   );
   const whole = { ...coarse, fits };
   for (const range of missedRanges(sequence, weightedSum(fits, coarse.weights), binRows)) {

@@ -1,11 +1,13 @@
-import { argMax } from "../../numeric/vectors.ts";
-import { type Curve, evaluate, squareIntegral } from "./curve.ts";
+import { argMax, dot } from "../../numeric/vectors.ts";
+import { type Curve, evaluate, hatIntegrals } from "./curve.ts";
 
 export interface Rows {
   x: Float64Array;
   /** Absent for a density. */
   y?: Float64Array;
 }
+
+const squareIntegral = (curve: Curve): number => dot(hatIntegrals(curve), curve.y);
 
 /** Per row, the squared error; or for a density ∫f² − 2·f(x). */
 export function lossesOf(curve: Curve, { x, y }: Rows): Float64Array {

@@ -1,5 +1,5 @@
 import type { WaveletFamily } from "../../contract/families/wavelet.ts";
-import { dot, mean } from "../../numeric/vectors.ts";
+import { clamp, dot, mean } from "../../numeric/vectors.ts";
 import { evaluate } from "./curve.ts";
 import { FILTERS } from "./filters.ts";
 
@@ -7,6 +7,8 @@ import { FILTERS } from "./filters.ts";
 const NORMAL_MEDIAN = 0.6745;
 /** Values are scaled to a width of 1, so this is far above rounding error and far below any real noise. */
 const LEAST_DEVIATION = 1e-11;
+/** A quiet stretch may be quiet by luck, as between rare events. */
+const LEAST_LOCAL_SHARE = 0.1;
 const PROFILE_WINDOWS = 32;
 const MOST_PROFILED = 2 ** 15;
 
@@ -20,11 +22,11 @@ export interface NoiseLevel {
 export const quantile = (ascending: Float64Array, level: number): number =>
   ascending[Math.round(level * (ascending.length - 1))];
 
-/** The sizes of the finest details, which are nearly all noise. A short sequence gets a short filter. */
+/** The sizes of the finest details, which are nearly all noise. */
 function finestDetails(values: Float64Array): Float64Array {
-  const { high } = FILTERS[values.length >= 32 ? "sym4" : values.length >= 5 ? "db2" : "haar"];
-  const sizes = new Float64Array(Math.max(1, values.length - high.length + 1));
-  for (let i = 0; i + high.length <= values.length; i++) {
+  const { high } = FILTERS.sym4;
+  const sizes = new Float64Array(values.length - high.length + 1);
+  for (let i = 0; i < sizes.length; i++) {
     let detail = 0;
     for (let k = 0; k < high.length; k++) detail += high[k] * values[i + k];
     sizes[i] = Math.abs(detail);
@@ -32,30 +34,65 @@ function finestDetails(values: Float64Array): Float64Array {
   return sizes;
 }
 
-/** The median resists the signal's own details. It misleads where many details vanish, as with counts or no noise. */
-function deviationOf(sizes: Float64Array): number {
-  const ascending = sizes.toSorted();
-  const isRobust = sizes.length >= 12 && quantile(ascending, 0.1) > LEAST_DEVIATION;
-  const deviation = isRobust ? quantile(ascending, 0.5) / NORMAL_MEDIAN : Math.sqrt(dot(sizes, sizes) / sizes.length);
-  return Math.max(deviation, LEAST_DEVIATION);
+/** Each value's scaled distance from the line through its neighbours (Gasser, Sroka and Jennen-Steinmetz). */
+function chordGaps(x: Float64Array, values: Float64Array): Float64Array {
+  const sizes = new Float64Array(values.length - 2);
+  for (let i = 0; i < sizes.length; i++) {
+    const along = x[i + 2] > x[i] ? (x[i + 1] - x[i]) / (x[i + 2] - x[i]) : 0.5;
+    const gap = values[i] + along * (values[i + 2] - values[i]) - values[i + 1];
+    sizes[i] = Math.abs(gap) / Math.sqrt(2 - 2 * along * (1 - along));
+  }
+  return sizes;
 }
 
-/** σ within a sixteenth of the sequence on either side of evenly spaced points. */
-function profileOf(sizes: Float64Array): Float64Array {
-  const radius = Math.max(8, sizes.length / 16);
-  return Float64Array.from({ length: PROFILE_WINDOWS + 1 }, (_, window) => {
-    const centre = (window * sizes.length) / PROFILE_WINDOWS;
-    return deviationOf(sizes.subarray(Math.max(0, centre - radius), centre + radius));
+/** Each value's distance from the median of itself and its neighbours, scaled for normal noise. A clean step has none. */
+function excursions(values: Float64Array): Float64Array {
+  return values.subarray(1, -1).map((value, i) => {
+    const median = clamp(value, Math.min(values[i], values[i + 2]), Math.max(values[i], values[i + 2]));
+    return 1.13 * Math.abs(value - median);
   });
 }
 
-export function noiseOf(values: Float64Array, mode: WaveletFamily["noise"] = "auto"): NoiseLevel {
-  const sizes = finestDetails(values);
-  const deviation = deviationOf(sizes);
+/** Sizes that are mostly noise, in the order of the rows, and how to get σ from a stretch of them. */
+interface NoiseSample {
+  sizes: Float64Array;
+  deviationOf(sizes: Float64Array): number;
+}
+
+const byMedian = (sizes: Float64Array): number => quantile(sizes.toSorted(), 0.5) / NORMAL_MEDIAN;
+const byMeanSquare = (sizes: Float64Array): number => Math.sqrt(dot(sizes, sizes) / sizes.length);
+
+const oftenVanish = (sizes: Float64Array): boolean =>
+  sizes.reduce((count, size) => count + Number(size < LEAST_DEVIATION), 0) > 0.15 * sizes.length;
+
+function noiseSample(x: Float64Array, values: Float64Array): NoiseSample {
+  const chords = chordGaps(x, values);
+  if (chords.length < 12) return { sizes: chords, deviationOf: byMeanSquare };
+  const details = values.length >= 32 ? finestDetails(values) : chords;
+  // A median resists the signal's own details, but misleads where many vanish, as with counts or no noise at all.
+  if (oftenVanish(chords) || oftenVanish(details)) return { sizes: excursions(values), deviationOf: byMeanSquare };
+  // Where the curve is steep beside the noise, uneven steps in x pass for noise in the details.
+  const [byChords, byDetails] = [chords, details].map(byMedian);
+  return { sizes: byChords < 0.85 * byDetails ? chords : details, deviationOf: byMedian };
+}
+
+/** σ within a sixteenth of the sequence on either side of evenly spaced points. */
+function profileOf({ sizes, deviationOf }: NoiseSample): Float64Array {
+  const radius = Math.max(8, sizes.length / 16);
+  return Float64Array.from({ length: PROFILE_WINDOWS + 1 }, (_, window) => {
+    const centre = (window * sizes.length) / PROFILE_WINDOWS;
+    return Math.max(LEAST_DEVIATION, deviationOf(sizes.subarray(Math.max(0, centre - radius), centre + radius)));
+  });
+}
+
+/** `x` is ascending, and has at least three rows. */
+export function noiseOf(x: Float64Array, values: Float64Array, mode: WaveletFamily["noise"] = "auto"): NoiseLevel {
+  const { sizes, deviationOf } = noiseSample(x, values);
+  const deviation = Math.max(LEAST_DEVIATION, deviationOf(sizes));
   if (mode === "constant") return { deviation };
   const stride = Math.ceil(sizes.length / MOST_PROFILED);
   const sampled = sizes.filter((_, i) => i % stride === 0);
-  const profile = profileOf(sampled);
+  const profile = profileOf({ sizes: sampled, deviationOf });
   const ascending = profile.toSorted();
   // Even noise rarely spreads the quartiles this far, and treating it as varying would cost accuracy.
   const varies = quantile(ascending, 0.75) > Math.exp(12 / Math.sqrt(sampled.length)) * quantile(ascending, 0.25);
@@ -63,19 +100,8 @@ export function noiseOf(values: Float64Array, mode: WaveletFamily["noise"] = "au
   const typical = mean(profile);
   const curve = {
     x: profile.map((_, window) => (window * (values.length - 1)) / PROFILE_WINDOWS),
-    y: profile.map((local) => Math.max(local / typical, 0.01) ** 2),
+    y: profile.map((local) => Math.max(local / typical, LEAST_LOCAL_SHARE) ** 2),
   };
   const ranks = values.map((_, i) => i);
   return { deviation: typical, variances: evaluate(curve, "regression", ranks) };
-}
-
-/** Puts the five-point running median in place of each value more than 3σ from it. */
-export function withoutOutliers(values: Float64Array, { deviation, variances }: NoiseLevel): Float64Array {
-  const window = new Float64Array(Math.min(5, values.length));
-  return values.map((value, i) => {
-    const start = Math.min(Math.max(0, i - 2), values.length - window.length);
-    for (let k = 0; k < window.length; k++) window[k] = values[start + k];
-    const median = quantile(window.sort(), 0.5);
-    return Math.abs(value - median) > 3 * deviation * Math.sqrt(variances?.[i] ?? 1) ? median : value;
-  });
 }

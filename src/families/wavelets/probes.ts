@@ -12,12 +12,12 @@ export interface Estimate {
   fit: Float64Array;
   /** Σ variance·∂fit/∂value: the degrees of freedom, when the noise has variance 1. */
   freedom: number;
+  /** Its prior weight, relative to the usual. */
+  priorOdds?: number;
 }
 
 /** An estimate that is not made of wavelets, with the change in its fit per unit change of the data along a direction. */
-export interface Smoother {
-  name: string;
-  fit: Float64Array;
+export interface Smoother extends Omit<Estimate, "freedom"> {
   respond(direction: Float64Array): Float64Array;
 }
 

@@ -1,3 +1,4 @@
+import type { AggregateReply } from "../../contract/aggregate-reply.ts";
 import type { AggregateRequest } from "../../contract/aggregate-request.ts";
 import type { Note } from "../../contract/building-blocks.ts";
 import type { WaveletFamily } from "../../contract/families/wavelet.ts";
@@ -16,11 +17,15 @@ import {
   required,
 } from "../columns.ts";
 import { refuseUnused } from "../family.ts";
-import { INDEPENDENT_ROWS, OBSERVED_ROWS, unlabelledRowsNote } from "../report.ts";
+import { OBSERVED_ROWS, unlabelledRowsNote } from "../report.ts";
+import type { Curve } from "./curve.ts";
 import { isRegular } from "./design.ts";
 import type { Domain } from "./histogram.ts";
 
 export type WaveletRequest = AggregateRequest<WaveletFamily>;
+
+/** A recipe's part of the reply, and the curve that it speaks of. */
+export type Outcome = Omit<AggregateReply, "seed" | "model" | "predictions"> & { curve: Curve };
 
 const FEWEST_ROWS = 3;
 /** Squares and reciprocals of magnitudes within this of 1 neither overflow nor vanish. */
@@ -37,7 +42,9 @@ export interface Sample {
   seed: number;
   /** Why the rows are not an independent sample, as a clause, if they are not. */
   fixedDesign?: string;
-  subject: string;
+  /** Of the risk, such as "mean squared error". */
+  description: string;
+  /** Beyond independence, as clauses. */
   assumptions: string[];
   notes: Note[];
 }
@@ -90,10 +97,11 @@ function readRegression(request: WaveletRequest, sent: Float64Array): Sample {
   checkRowCount(targets, "samples.y", sent.length, "samples.x");
   const labelled = indices(sent.length).filter((row) => !Number.isNaN(targets[row]));
   checkEnough(labelled.length, "samples.y has");
-  if (request.range) {
-    checkInterval(request.range, "range");
-    checkMagnitude(request.range, "range");
-    checkWithin(targets, "samples.y", request.range, "range");
+  const { range } = request;
+  if (range) {
+    checkInterval(range, "range");
+    checkMagnitude(range, "range");
+    checkWithin(targets, "samples.y", range, "range");
   }
   const seed = request.seed ?? seedOf([sent, targets]);
   const rows = sortedByX(sent, labelled, new Random(seed, "ties"));
@@ -108,8 +116,12 @@ function readRegression(request: WaveletRequest, sent: Float64Array): Sample {
     domain: [-Infinity, Infinity],
     seed,
     fixedDesign: request.design === "fixed" ? DECLARED_FIXED : seemsFixed ? SEEMS_FIXED : undefined,
-    subject: "the curve's mean squared error on new rows",
-    assumptions: [INDEPENDENT_ROWS, "x too was drawn at random", ...(unlabelled > 0 ? [OBSERVED_ROWS] : [])],
+    description: "mean squared error",
+    assumptions: [
+      "x too was drawn at random",
+      ...(range ? [`y never leaves [${range[0]}, ${range[1]}]`] : []),
+      ...(unlabelled > 0 ? [OBSERVED_ROWS] : []),
+    ],
     notes: unlabelled > 0 ? [unlabelledRowsNote(unlabelled)] : [],
   };
 }
@@ -134,8 +146,8 @@ function readDensity(request: WaveletRequest, sent: Float64Array): Sample {
     domain,
     seed: request.seed ?? seedOf([sent]),
     fixedDesign: request.design === "fixed" ? DECLARED_FIXED : undefined,
-    subject: "the mean of ∫f² − 2·f(x) on new rows (the density's integrated squared error, less a constant)",
-    assumptions: [INDEPENDENT_ROWS],
+    description: "integrated squared error, less a constant (the mean of ∫f² − 2·f(x))",
+    assumptions: [],
     notes: [],
   };
 }

@@ -1,9 +1,8 @@
 import type { WaveletName } from "../../contract/families/wavelet.ts";
 import { addScaled } from "../../numeric/vectors.ts";
-import type { Workspace } from "../../numeric/workspace.ts";
-import { FILTERS } from "./filters.ts";
+import type { Basis } from "./basis.ts";
 import { type Estimate, freedomOf, NUDGE, plusScaled, type Runs } from "./probes.ts";
-import { type Coefficients, type Ring, StationaryTransform } from "./stationary.ts";
+import type { Coefficients, Ring } from "./stationary.ts";
 
 export interface Shape {
   wavelet: WaveletName;
@@ -17,49 +16,6 @@ export interface Shape {
 
 /** Wiener's factor is energy / (energy + this). Above 1, it allows for the noise left in the pilot. */
 const DAMPING = 1.5;
-
-/** What the shapes of one wavelet share: the transforms of the probes and of the noise. */
-export interface Basis {
-  transform: StationaryTransform;
-  probes: Runs;
-  probeDetails: Ring[][];
-  variances: Ring[];
-  zeros: Ring;
-  scratch: Ring[];
-}
-
-export interface Noise {
-  /** Of each value's noise. Default 1. */
-  variances?: Float64Array;
-  /** Added to each coefficient's sum of variances, so that a stretch of zero counts is not taken as noiseless. */
-  varianceFloor?: number;
-}
-
-export function basisOf(workspace: Workspace, wavelet: WaveletName, probes: Runs, noise: Noise): Basis {
-  const { low, high } = FILTERS[wavelet];
-  const transform = new StationaryTransform(workspace, { low, high }, probes[0].length);
-  const filled = (value: number): Ring => transform.view(transform.ring()).fill(value).byteOffset;
-  const squared = { low: low.map((tap) => tap * tap), high: high.map((tap) => tap * tap) };
-  const variances = noise.variances
-    ? new StationaryTransform(workspace, squared, noise.variances.length).forward(noise.variances).details
-    : new Array<Ring>(transform.levels).fill(filled(1));
-  for (const [level, ring] of noise.varianceFloor ? variances.entries() : []) {
-    const [view, floor] = [transform.view(ring), (noise.varianceFloor ?? 0) / 2 ** (level + 1)];
-    for (let i = 0; i < view.length; i++) view[i] += floor;
-  }
-  const probeDetails = probes.map((probe) => {
-    const { details, smooths } = transform.forward(probe);
-    return [...details, smooths[transform.levels - 1]];
-  });
-  return {
-    transform,
-    probes,
-    probeDetails,
-    variances,
-    zeros: filled(0),
-    scratch: [transform.ring(), transform.ring()],
-  };
-}
 
 /**
  * The estimates of one shape. The inverse transform is the adjoint of the forward one, so a probe's inner product with a

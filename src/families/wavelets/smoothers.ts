@@ -46,8 +46,8 @@ export function spline(positions: Float64Array, values: Float64Array, precisions
 }
 
 /** A penalised spline for the logarithm of Poisson counts in equal bins. At its stiffest it is a normal density. */
-export function logSpline(counts: Float64Array): Smoother {
-  const basis = new SplineBasis(counts.map((_, bin) => (bin + 0.5) / counts.length));
+export function logSpline(positions: Float64Array, counts: Float64Array): Smoother {
+  const basis = new SplineBasis(positions);
   const total = sum(counts);
   let logs: Float64Array = counts.map(() => Math.log(total / counts.length));
   let means = logs.map(Math.exp);
@@ -73,4 +73,10 @@ export function logSpline(counts: Float64Array): Smoother {
     fit,
     respond: (direction) => product(fit, basis.evaluate(system.solve(basis.project(direction)))),
   };
+}
+
+/** Ascending x, scaled to [0, 1]. */
+export function positionsOf(x: Float64Array): Float64Array {
+  const span = x[x.length - 1] - x[0];
+  return x.map((point) => (span > 0 ? clamp((point - x[0]) / span, 0, 1) : 0));
 }
