@@ -11,5 +11,5 @@ export const LOSSES: Record<LossName, Loss> = {
   brier,
   log,
   // Not convex, so its weights are fitted under Brier loss and its errors are counted apart.
-  "zero-one": { ...brier, description: "error rate" },
+  "zero-one": { ...brier, description: "error rate", cap: () => 1 },
 };
