@@ -1,0 +1,17 @@
+// These files stand for the models that users keep: never edit one. `npx tsx scripts/store-models.ts` adds new ones.
+import { readdirSync, readFileSync } from "node:fs";
+import { expect, test } from "vitest";
+import { FAMILIES } from "../../src/families/index.ts";
+import { call } from "../support/call.ts";
+
+const FOLDER = "test/fixtures/models";
+const stored = readdirSync(FOLDER).map((name) => [name, JSON.parse(readFileSync(`${FOLDER}/${name}`, "utf8"))]);
+
+test("every family has a stored model", () => {
+  expect(new Set(stored.map(([, { model }]) => model.type))).toEqual(new Set(Object.keys(FAMILIES)));
+});
+
+test.each(stored)("%s still predicts what it did", async (_name, { model, at, predictions }) => {
+  const expected = predictions.map((value) => (typeof value === "number" ? expect.closeTo(value, 12) : value));
+  expect(await call("predict", { model, at })).toEqual({ predictions: expected });
+});
