@@ -9,13 +9,10 @@ export class LagrangianDual {
   private readonly penalisedMaximum: (multiplier: number) => number;
   private readonly maxima = new Map<number, number>();
 
-  constructor(penalisedMaximum: (multiplier: number) => number) {
+  /** `unconstrained` is the maximum at λ = 0. */
+  constructor(unconstrained: number, penalisedMaximum: (multiplier: number) => number) {
+    this.maxima.set(0, unconstrained);
     this.penalisedMaximum = penalisedMaximum;
-  }
-
-  /** The maximum with no budget at all. */
-  unconstrained(): number {
-    return this.boundAt(0, 0);
   }
 
   /** The best bound from the multipliers tried so far. */

@@ -1,5 +1,5 @@
 import type { Random } from "../numeric/random.ts";
-import { sum } from "../numeric/vectors.ts";
+import { indices, sum } from "../numeric/vectors.ts";
 import { LagrangianDual } from "./lagrangian-dual.ts";
 import type { LocalClass } from "./local-class.ts";
 
@@ -64,8 +64,11 @@ function penalisedMaximiser(
 
   return (signs, { regions, inside }, multiplier) => {
     const { cells } = regions;
-    const changes = errorChanges.get(regions) ?? sumByCell(allPlus, rowsWith[1], regions, new Int32Array(cells));
-    errorChanges.set(regions, changes);
+    let changes = errorChanges.get(regions);
+    if (!changes) {
+      changes = sumByCell(allPlus, rowsWith[1], regions, new Int32Array(cells));
+      errorChanges.set(regions, changes);
+    }
     if (summed?.signs !== signs || summed.regions !== regions) sumByCell(signs, rowsWith[1], regions, signedChanges);
     summed = { signs, regions };
     const turn = 2 * inside - 1;
@@ -92,23 +95,29 @@ export function regionClass(
   const penalisedMaximum = penalisedMaximiser(labels, mostCells);
   const mistaken = packSigns(mistakes);
   // The best branches tend to set the maximum, which spares the search of the others.
-  const ranked = branches.toSorted((a, b) => a.fewestErrors - b.fewestErrors);
+  const ranked = indices(branches.length).sort((a, b) => branches[a].fewestErrors - branches[b].fewestErrors);
 
   /** radius ↦ sup Σ sign·(g − origin), at least 0. `origin` has a bit for each row on which it is 1. */
   function supremum(signs: Signs, origin: Int32Array, stride: number): (radius: number) => number {
     const atOrigin = signedCount(signs, origin);
-    const duals = ranked.map((branch) => new LagrangianDual((penalty) => penalisedMaximum(signs, branch, penalty)));
+    // Most branches of a wide table never need more than their maximum with no budget.
+    const free = Int32Array.from(branches, (branch) => Math.floor(penalisedMaximum(signs, branch, 0)));
+    const duals = new Map<number, LagrangianDual>();
     return (radius) => {
       // Errors and signed sums are whole numbers. The margin covers the rounding of the radius.
       const budget = Math.floor(radius * draws * (1 + 1e-12));
       let largest = atOrigin;
-      for (const [k, { fewestErrors }] of ranked.entries()) {
-        if (fewestErrors > budget) break;
-        const free = duals[k].unconstrained();
-        if (duals[k].known(budget) <= largest) continue;
+      for (const k of ranked) {
+        if (branches[k].fewestErrors > budget) break;
+        if (budget >= draws) largest = Math.max(largest, free[k]);
+        if (free[k] <= largest) continue;
+        const dual =
+          duals.get(k) ?? new LagrangianDual(free[k], (penalty) => penalisedMaximum(signs, branches[k], penalty));
+        duals.set(k, dual);
+        if (dual.known(budget) <= largest) continue;
         // The supremum grows about as the root of the spare errors, and the best λ is its derivative.
-        const guess = Math.max(1, free - atOrigin) / Math.sqrt(draws * (budget - fewestErrors + 1));
-        largest = Math.max(largest, Math.floor(budget >= draws ? free : duals[k].search(budget, guess, stride)));
+        const guess = (free[k] - atOrigin) / Math.sqrt(draws * (budget - branches[k].fewestErrors + 1));
+        largest = Math.max(largest, Math.floor(dual.search(budget, guess, stride)));
       }
       return (largest - atOrigin) / draws;
     };

@@ -22,7 +22,7 @@ const STEPS_PER_ROW = 3;
 
 function workOf(sets: RegionSet<unknown>[], points: Points, { signVectors, certificate }: Options): number {
   const rows = points[0].length;
-  const perMaximum = sum(sets.map((set) => points.length * STEPS_PER_ROW * rows + set.work(rows)));
+  const perMaximum = sum(sets.map((set) => points.length * STEPS_PER_ROW * rows + set.work(rows, points.length)));
   const bounds = certificate === "holdout" && sets.length > 1 ? 2 : 1;
   // The spread and the published bound take three more sign vectors, and each fold about one.
   return perMaximum * MAXIMA_PER_DRAW * (bounds * signVectors + 3 + FOLDS);

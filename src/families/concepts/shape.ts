@@ -22,8 +22,8 @@ export interface Layout<Region> extends Regions {
 export interface RegionSet<Region> {
   /** Names the set, where a request offers several. */
   name?: string;
-  /** The arithmetic steps of one call of `maximum`. */
-  work(rows: number): number;
+  /** The arithmetic steps of one call of `maximum` on every layout. */
+  work(rows: number, features: number): number;
   /** Together the layouts hold every region of the set, and the first holds the whole space. */
   layOut(points: Points): Layout<Region>[];
 }

@@ -5,6 +5,9 @@ import { flagRows, type Layout, type Points, type RegionOf, type Shape } from ".
 
 type Stump = RegionOf<StumpsModel>;
 
+// What a feature costs however few the rows are.
+const STEPS_PER_FEATURE = 200;
+
 /** The best tail of the gains that is not empty. An empty one predicts as the whole line does with the labels swapped. */
 function bestTail(gains: Float64Array): { gain: number; from: number } {
   let [gain, from] = [-Infinity, 0];
@@ -35,7 +38,10 @@ export const stumps: Shape<StumpsFamily, Stump> = {
   features: (stump) => stump?.features,
   cheaper: "send fewer features or rows",
   setsOf: () => [
-    { work: (rows) => rows, layOut: (points) => points.map((_, feature) => layOutFeature(points, feature)) },
+    {
+      work: (rows, features) => features * (rows + STEPS_PER_FEATURE),
+      layOut: (points) => points.map((_, feature) => layOutFeature(points, feature)),
+    },
   ],
 
   contains({ features, feature, threshold }, points) {
