@@ -1,6 +1,6 @@
 import type { Call, Server } from "./server.ts";
 
-const BUDGET_MS = 1500;
+const BUDGET_MS = 1000;
 const [FEWEST_TURNS, MOST_TURNS] = [3, 60];
 
 const median = (values: number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1];

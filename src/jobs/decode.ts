@@ -66,7 +66,7 @@ function sortParts(parts: FormPart[], route: TableRoute, schema: TSchema, query:
   return { table: identifyUpload(tables[0].bytes, limits), at: at && identifyUpload(at.bytes, limits), options };
 }
 
-/** From bytes to a request that has passed its route's schema. */
+/** From bytes to a request that has passed its route's schema. The body is used up: it may be written to, or freed. */
 export async function decodeRequest(job: Job): Promise<Decoded> {
   const { contentType = "", query, limits } = job;
   const route: string = job.route;
