@@ -76,7 +76,7 @@ export const Seed = Type.Integer({
   minimum: 0,
   maximum: Number.MAX_SAFE_INTEGER,
   description:
-    "Fixes every shuffle and sign. Default: a hash of the data. Trying seeds and keeping the best voids the bounds.",
+    "Fixes every shuffle and sign. Default: a hash of the data, or a fresh one for a few runs of equal rows. Trying seeds and keeping the best voids the bounds.",
 });
 
 export const Draws = Type.Integer({

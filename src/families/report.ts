@@ -15,6 +15,8 @@ export interface Terms {
   scope: Risk["scope"];
   /** In the user's units. */
   cap: number | null;
+  /** What a capped scope caps. Default "loss". */
+  cappedUnit?: string;
 }
 
 export const INDEPENDENT_ROWS = "the rows were drawn independently from the same population as those new ones";
@@ -32,14 +34,20 @@ export function roundedUp(bound: number): string {
   return String(Number((nearest + 10 ** (Math.floor(Math.log10(Math.abs(bound))) - 3)).toPrecision(4)));
 }
 
+export const roundedDown = (value: number): string => String(0 - Number(roundedUp(-value)));
+
 export const confidence = (delta: number): string =>
   `With probability at least ${Number((100 * (1 - delta)).toPrecision(14))}%`;
 
 const listed = new Intl.ListFormat("en");
 
 /** One sentence: with what probability the subject `claim`s, and under what assumptions. */
-export function guarantee({ subject, assumptions, delta, scope, cap }: Terms, claim: string): string {
-  const capped = scope === "capped" ? `, counting no loss as more than ${Number(cap?.toPrecision(4))},` : "";
+export function guarantee(
+  { subject, assumptions, delta, scope, cap, cappedUnit = "loss" }: Terms,
+  claim: string,
+): string {
+  const capped =
+    scope === "capped" && cap !== null ? `, counting no ${cappedUnit} as more than ${roundedDown(cap)},` : "";
   return `${confidence(delta)}, ${subject}${capped} ${claim}, provided that ${listed.format(assumptions)}.`;
 }
 

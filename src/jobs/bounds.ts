@@ -32,7 +32,7 @@ function firstFraction(losses: Float64Array): number {
   return -1;
 }
 
-/** Checks the table's shape and cost, and returns its columns scaled into [0, 1]. */
+/** Checks the table's shape and cost, and returns its columns. */
 function readLosses(request: BoundsRequest, scale: LossScale, limits: Limits): Float64Array[] {
   const entries = Object.entries(request.losses);
   const [firstField, rows] = [fieldOf(entries[0][0]), rowCount(entries[0][1])];
@@ -57,7 +57,7 @@ function readLosses(request: BoundsRequest, scale: LossScale, limits: Limits): F
       );
     }
     checkWithin(losses, field, scale.range, "range");
-    return request.range ? losses.map(scale.toUnit) : losses;
+    return losses;
   });
 }
 
@@ -83,8 +83,12 @@ export function boundLosses(request: BoundsRequest, limits: Limits): BoundsReply
   const columns = readLosses(request, scale, limits);
   const seed = request.seed ?? seedOf(columns);
   const ranked = Object.keys(request.losses)
-    .map((name, j) => ({ name, losses: columns[j], risk: mean(columns[j]) }))
-    .sort((a, b) => a.risk - b.risk);
+    .map((name, j) => {
+      const losses = request.range ? columns[j].map(scale.toUnit) : columns[j];
+      // Scaling into a very wide range can round small losses away, so the report keeps the plain mean.
+      return { name, losses, risk: mean(losses), empirical: mean(columns[j]) };
+    })
+    .sort((a, b) => a.risk - b.risk || a.empirical - b.empirical);
   const losses = ranked.map((candidate) => candidate.losses);
   const risks = ranked.map((candidate) => candidate.risk);
 
@@ -93,10 +97,10 @@ export function boundLosses(request: BoundsRequest, limits: Limits): BoundsReply
   const rivals = ruleOut(losses, scale.zeroOne, delta);
 
   const contenders = ranked.filter((_, rank) => rivals[rank] === undefined).map(({ name }) => name);
-  const candidates = ranked.map(({ name, risk }, rank) => {
+  const candidates = ranked.map(({ name, risk, empirical }, rank) => {
     const rival = rivals[rank];
     const bounds = {
-      empirical: scale.toUser(risk),
+      empirical,
       lower: scale.toUser(intervals[rank].lower),
       upper: scale.toUser(intervals[rank].upper),
       rBar: scale.toUser(Math.min(...descend(risk).sequence)),

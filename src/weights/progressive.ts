@@ -28,12 +28,12 @@ export interface ProgressiveFit {
   game: Game<PlacedBet>;
 }
 
-function fitStages(table: LossTable, order: Block[], prior: Float64Array, linear: boolean): Stage[] {
+function fitStages(table: LossTable, known: Block[], order: Block[], prior: Float64Array, linear: boolean): Stage[] {
   const lengths = stagesFor(order.length);
   const totalDraws = drawsIn(order);
   let convex: Float64Array | undefined;
   const stages = lengths.map((length, k): Stage => {
-    const training = trainingOn(table, order.slice(0, length), prior);
+    const training = trainingOn(table, [...known, ...order.slice(0, length)], prior);
     const { objective, guess, stake } = planStage(training, totalDraws, linear);
     convex = solveQuickly(training, objective, convex);
     const weights = linear ? correctLinearly(training, convex) : convex;
@@ -46,9 +46,13 @@ function fitStages(table: LossTable, order: Block[], prior: Float64Array, linear
   return stages;
 }
 
-/** Goes through rotations of two or more blocks, fitting on each one's first blocks and testing on its next. */
+/**
+ * Goes through rotations of two or more blocks, fitting on each one's first blocks and testing on its next. The `known`
+ * blocks join every fit and are never tested.
+ */
 export function fitProgressively(
   table: LossTable,
+  known: Block[],
   blocks: Block[],
   prior: Float64Array,
   linear: boolean,
@@ -56,7 +60,7 @@ export function fitProgressively(
   const orders = Math.min(blocks.length, MOST_ORDERS);
   const stages = Array.from({ length: orders }, (_, k) => {
     const first = Math.floor((k * blocks.length) / orders);
-    return fitStages(table, [...blocks.slice(first), ...blocks.slice(0, first)], prior, linear);
+    return fitStages(table, known, [...blocks.slice(first), ...blocks.slice(0, first)], prior, linear);
   }).flat();
 
   const weights = new Float64Array(stages[0].weights.length);

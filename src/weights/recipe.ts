@@ -37,7 +37,7 @@ function typicalLoss({ risks, blocks, draws }: Training): { risk: number; varian
     if (risks[j] - (CONTENDER_STANDARD_ERRORS * Math.sqrt(squares[j])) / draws <= least)
       ranked[contenders++] = risks[j];
   }
-  const risk = ranked.sort()[contenders >> 1];
+  const risk = ranked.sort()[(contenders - 1) >> 1];
   return { risk, variance: Math.max(0, squares[risks.indexOf(risk)] / draws - risk * risk) };
 }
 

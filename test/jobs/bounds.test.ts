@@ -99,3 +99,8 @@ test("a table past the limit on work is refused", async () => {
   const pending = call("bounds", { losses: { a: times(100, () => 0) } }, { ...DEFAULT_LIMITS, work: 1000 });
   expect((await refusal(pending)).detail).toContain("limit on work");
 });
+
+test("small losses in a very wide range keep their means and their order", async () => {
+  const { best, candidates } = await call("bounds", { losses: { a: [3, 4, 5], b: [1, 1, 1] }, range: [-1e18, 1e18] });
+  expect([best, candidates.a.empirical, candidates.b.empirical]).toEqual(["b", 4, 1]);
+});

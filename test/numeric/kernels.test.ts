@@ -104,10 +104,10 @@ test("logarithms of products equal sums of logarithms", () => {
 });
 
 test("the default seed depends on every number and on its place, but not on the sign of zero", () => {
-  const zeros = new Float64Array(2051);
-  const seeds = times(zeros.length, (i) => seedOf([zeros.with(i, 1)]));
-  expect(new Set([...seeds, seedOf([zeros])]).size).toBe(zeros.length + 1);
-  expect(seedOf([zeros.with(3, -0)])).toBe(seedOf([zeros]));
+  const numbers = new Float64Array(2051).map((_, i) => (i % 2 ? 2 : 0));
+  const seeds = times(numbers.length, (i) => seedOf([numbers.with(i, 1)]));
+  expect(new Set([...seeds, seedOf([numbers])]).size).toBe(numbers.length + 1);
+  expect(seedOf([numbers.with(4, -0)])).toBe(seedOf([numbers]));
 });
 
 test("neighbouring seeds give every order equally often", () => {

@@ -141,6 +141,18 @@ describe("the simulations catch a bound that is broken on purpose", () => {
   });
 });
 
+test("sorted labels are covered too, although they make few different files", () => {
+  // With a hash for a seed, each file would always get the same split, and this law would miss in a quarter of the trials.
+  const random = draws("sorted");
+  const missed = times(600, () => {
+    const y = times(80, () => random.coin(0.215)).sort();
+    const request = requestFor(LOSS_CASES["zero-one"], { y, candidates: { never: y.map(() => 0) } });
+    return Number(predictions.aggregate(request, DEFAULT_LIMITS).risk.upper < 0.215);
+  });
+  // The seeds are fresh here, so the margin is wide: six standard errors.
+  expect(mean(missed)).toBeLessThan(0.105);
+});
+
 test("with repeated measurements the plain certificate fails, and the one for groups holds", () => {
   const law = population("patients", LOSS_CASES.squared, 200, 4);
   const repeated = (picks) => picks.flatMap((pick) => times(60, () => pick));

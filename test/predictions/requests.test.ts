@@ -151,13 +151,44 @@ describe("a reply explains itself", () => {
   });
 });
 
+test("with no range, the row that sets the cap keeps its wild candidate out of the blend", async () => {
+  const { y, candidates } = population("glitch", LOSS_CASES.squared, 500, 3);
+  const { weights } = await aggregate(supplied(y, { ...candidates, m0: candidates.m0.with(9, 9999) }));
+  expect(weights.m0).toBeLessThan(1e-3);
+});
+
+test.each([
+  ["progressive", 1e16, 2],
+  ["linear", 1e15, 1],
+])("%s allows for predictions that round at an offset of %d", async (method, offset, step) => {
+  const y = times(2000, (i) => offset + step * (i % 2));
+  const candidates = { low: y.map(() => offset), high: y.map(() => offset + step) };
+  const { risk, predictions } = await aggregate(supplied(y, candidates, { method, range: [offset, offset + step] }));
+  expect(risk.upper).toBeGreaterThanOrEqual(mean(y.map((value, i) => (value - predictions[i]) ** 2)));
+});
+
+test("a statement names what was chosen beforehand, what was capped, and how a rival was changed", async () => {
+  const grouped = await aggregate(withSamples({ group: [1, 2, 3] }, { prior: { a: 1, b: 2 }, baseline: "a" }));
+  expect(grouped.risk.statement).toMatch(
+    /no group's mean loss as more than 1,.*the prior and the baseline did not come from/,
+  );
+  const floored = await aggregate(labelled([0, 1, 1], [0, 1], { m: [0, 1, 1] }, { loss: "log", baseline: "m" }));
+  expect(floored.comparison.statement).toMatch(/"m" \(floored as in the blend\)/);
+});
+
+test("a temperature far above the losses leaves the prior", async () => {
+  const options = { method: "aew", temperature: 1e300, prior: { a: 1, b: 0, c: 3 } };
+  const { weights } = await aggregate(supplied([0, 0], { a: [1e-9, 0], b: [0, 1e-9], c: [2e-9, 0] }, options));
+  expect(Object.values(weights).map((weight) => Number(weight.toFixed(9)))).toEqual([0.25, 0, 0.75]);
+});
+
 test("a group counts once, however many rows it has", async () => {
   const { risk } = await aggregate({
     ...supplied([], { a: [1, 1, 1, 0] }, { range: [0, 1] }),
     samples: { y: [0, 0, 0, 0], group: [7, 7, 7, "b"] },
   });
   expect(risk.empirical).toBeCloseTo(0.5, 12);
-  expect(risk.statement).toMatch(/mean over new groups, not rows/);
+  expect(risk.statement).toMatch(/mean over new groups \(not rows\)/);
 });
 
 test.each([
@@ -179,6 +210,8 @@ test.each([
   [small({ temperature: 2 }), /`temperature` has no meaning/],
   [small({ quantile: 0.5 }), /`quantile` has no meaning/],
   [small({ holdoutShare: 0.5 }), /`holdoutShare` has no meaning/],
+  [labelled([1, 2], [1, 2], { a: [1, 1] }), /could be labels or probabilities/],
+  [small({ method: "linear", range: [0, 5], draws: 8 }), /`draws` has no meaning/],
   [small({ loss: "pinball" }), /needs `quantile`/],
   [small({ range: [5, 0] }), /first end must be below/],
   [small({ range: [-1e200, 1e200] }), /too large/],

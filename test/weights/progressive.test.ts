@@ -26,10 +26,12 @@ function stagesOf(columns, y, loss, method) {
       evidence,
       makePlan(evidence, { seed: 1, method }),
     );
-    return fitProgressively(table, training, plan.prior, method === "linear").stages.map(({ tests, ...choices }) => ({
-      choices,
-      tested: tests.flatMap(({ start, end }) => [...layout.draws.rows.subarray(start, end)]),
-    }));
+    return fitProgressively(table, [], training, plan.prior, method === "linear").stages.map(
+      ({ tests, ...choices }) => ({
+        choices,
+        tested: tests.flatMap(({ start, end }) => [...layout.draws.rows.subarray(start, end)]),
+      }),
+    );
   });
 }
 

@@ -16,7 +16,7 @@ function cappedNotes({ layout, evidence }: Study): Note[] {
   const notes = [
     {
       code: "capped",
-      message: `With no \`range\`, the bounds count no loss as more than ${short(cap)}, the worst seen. Rarer, larger losses can make the full risk far higher; declare a \`range\` to bound that.`,
+      message: `With no \`range\`, the bounds count no ${evidence.groups ? "group's mean " : ""}loss as more than ${short(cap)}, the worst seen. Rarer, larger losses can make the full risk far higher; declare a \`range\` to bound that.`,
     },
   ];
   const worst = argMax(worstLosses);

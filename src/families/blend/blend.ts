@@ -4,7 +4,7 @@ import { mean } from "../../numeric/vectors.ts";
 import { withWorkspace } from "../../numeric/workspace.ts";
 import { noRademacher, rademacherReport, riskReport } from "../report.ts";
 import { advise } from "./advice.ts";
-import { certify, localBounds } from "./certify.ts";
+import { certify, localBounds, roundingAllowance } from "./certify.ts";
 import { compare } from "./comparison.ts";
 import { candidateReports } from "./diagnostics.ts";
 import { estimatorOf } from "./estimate.ts";
@@ -39,6 +39,8 @@ function runStudy(study: Study): Blend {
 
   const { cap } = layout;
   const toUser = (loss: number): number => (evidence.leastLoss ?? 0) + loss * cap;
+  const allowance = roundingAllowance(study, fit);
+  const boundToUser = (bound: number): number => toUser(Math.min(1, bound + allowance));
   const terms = termsOf(study);
   const estimator = estimatorOf(fit.trials, layout.draws.count);
   const estimate = estimator();
@@ -51,12 +53,12 @@ function runStudy(study: Study): Blend {
   return {
     weights: Object.fromEntries(evidence.names.map((name, j) => [name, fit.weights[j]])),
     ...(plan.method === "linear" && { intercept: interceptOf(study, fit.weights) }),
-    risk: riskReport(estimates, certificate, typeof upper === "string" ? upper : toUser(upper), terms),
+    risk: riskReport(estimates, certificate, typeof upper === "string" ? upper : boundToUser(upper), terms),
     comparison: compare(study, fit, risks, estimator, terms),
     rademacher:
       typeof local === "string"
         ? noRademacher(local)
-        : rademacherReport(local.bounds, (bound) => toUser(local.finish(bound)), cap, terms),
+        : rademacherReport(local.bounds, (bound) => boundToUser(local.finish(bound)), cap, terms),
     candidates: candidateReports(study, fit, risks.map(toUser)),
     notes: advise(study, fit, upper, estimate),
     seed: plan.seed,

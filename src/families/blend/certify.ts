@@ -24,6 +24,21 @@ export function whyUnbounded({ plan, layout }: Study): string | undefined {
   return undefined;
 }
 
+/**
+ * The table holds exact residuals, but a served prediction is rounded to a double. This is the most that can add to a loss;
+ * it shows only when y is some 10¹² times its errors.
+ */
+export function roundingAllowance({ evidence, layout, table }: Study, { weights }: Fit): number {
+  const { outcomes, observed, range, shape, decisions } = evidence;
+  if (!outcomes || !shape.degree || decisions) return 0;
+  const magnitude = range
+    ? Math.max(-range[0], range[1])
+    : observed.reduce((largest, row) => Math.max(largest, Math.abs(outcomes[row])), 0);
+  const roundings = weights.length > table.count ? weights.length * sum(weights.map(Math.abs)) : 0.5;
+  const error = (Number.EPSILON * magnitude * roundings) / layout.cap ** (1 / shape.degree);
+  return (1 + error) ** shape.degree - 1;
+}
+
 /** Bounds the mean of one predictor's losses on draws that played no part in making it. */
 const fixedUpper = ({ scoring }: Study, losses: Float64Array, delta: number): number =>
   scoring.isBinary ? binomialUpper(sum(losses), losses.length, delta) : meanUpper(losses, delta);
@@ -66,7 +81,7 @@ export function localBounds(study: Study, { weights }: Fit): LocalBounds | strin
     weights.every((weight, j) => weight === 0 || sums[j] === 0),
   );
   const factor = scoring.factor(weights);
-  return { bounds, finish: (bound) => Math.min(1, widen(factor * bound)) };
+  return { bounds, finish: (bound) => widen(Math.min(1, factor * bound)) };
 }
 
 export interface Certified {

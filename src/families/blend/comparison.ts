@@ -3,8 +3,8 @@ import type { Comparison } from "../../contract/aggregate-reply.ts";
 import { quote } from "../../contract/problem.ts";
 import { argMin } from "../../numeric/vectors.ts";
 import type { PlacedBet } from "../../weights/progressive.ts";
-import { guarantee, roundedUp, type Terms } from "../report.ts";
-import { cappingOf, whyUnbounded } from "./certify.ts";
+import { guarantee, roundedDown, roundedUp, type Terms } from "../report.ts";
+import { cappingOf, roundingAllowance, whyUnbounded } from "./certify.ts";
 import type { Estimator } from "./estimate.ts";
 import type { Fit } from "./fit.ts";
 import type { Study } from "./study.ts";
@@ -34,11 +34,12 @@ export function compare(study: Study, fit: Fit, risks: Float64Array, estimator: 
   const against = plan.baseline ?? argMin(risks);
   const excess = certifiedExcess(study, fit);
   const estimate = estimator(scoring.member(against, { start: 0, end: layout.draws.count }));
-  const rival = plan.baseline === undefined ? "every single candidate" : quote(evidence.names[against]);
-  const upper = typeof excess === "string" ? null : excess * layout.cap;
+  const altered = evidence.alterations?.length ? ` (${evidence.alterations.join(" and ")} as in the blend)` : "";
+  const rival = (plan.baseline === undefined ? "every single candidate" : quote(evidence.names[against])) + altered;
+  const upper = typeof excess === "string" ? null : (excess + roundingAllowance(study, fit)) * layout.cap;
   const claim = (bound: number): string =>
     bound < 0
-      ? `is below that of ${rival} by at least ${roundedUp(bound).slice(1)}`
+      ? `is below that of ${rival} by at least ${roundedDown(-bound)}`
       : `is above that of ${rival} by at most ${roundedUp(bound)}`;
   const certified = upper === null ? `No comparison is certified, because ${excess}.` : guarantee(terms, claim(upper));
   return {

@@ -11,6 +11,8 @@ import { isStagewise } from "./plan.ts";
 import type { Study } from "./study.ts";
 
 const CROSS_VALIDATION_PARTS = 4;
+/** Keeps a temperature finite in units of a tiny cap. The prior alone decides long before it. */
+const HOTTEST = 1e100;
 
 /** Weights fitted on a part of the draws, and how much they count among such fits. */
 export interface PartialFit {
@@ -37,7 +39,7 @@ function fitOnce({ table, plan, layout, scoring }: Study, blocks: Block[], solve
   // Only picking one candidate can be done under a loss that is not convex.
   const training = trainingOn(table, blocks, plan.prior, method === "erm" ? scoring.risks(blocks) : undefined);
   if (isStagewise(method)) return solveQuickly(training, planStage(training, training.draws, false).objective);
-  return SINGLE_FITS[method](training, plan.temperature / (layout.cap || 1), solve);
+  return SINGLE_FITS[method](training, Math.min(plan.temperature / (layout.cap || 1), HOTTEST), solve);
 }
 
 const trialOf = ({ scoring }: Study, weights: Float64Array, span: Span, share = 1): Trial => ({
@@ -63,7 +65,7 @@ function crossValidate(study: Study): Pick<Fit, "partialFits" | "trials"> {
 function fitStagewise(study: Study): Fit {
   const { table, plan, training, setAside, evidence } = study;
   const isLinear = plan.method === "linear";
-  const progressive = fitProgressively(table, training, plan.prior, isLinear);
+  const progressive = fitProgressively(table, setAside, training, plan.prior, isLinear);
   const weights = isLinear ? progressive.weights : normalise(progressive.weights);
   const partialFits = progressive.stages.map(({ weights, stake, tests }) => ({
     weights,

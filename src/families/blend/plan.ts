@@ -22,6 +22,8 @@ export interface Plan {
   delta: number;
   signVectors: number;
   baseline?: number;
+  /** The options that would void a bound if they were chosen on the rows. */
+  chosen: string[];
   seed: number;
 }
 
@@ -112,6 +114,7 @@ export function makePlan(evidence: Evidence, options: BlendOptions): Plan {
   if (method !== "aew" && !(method === "q-aggregation" && options.prior)) {
     refuseUnused(options, ["temperature"], 'except for "aew", or "q-aggregation" with a prior');
   }
+  if (method === "linear" || options.design === "fixed") refuseUnused(options, ["draws"], "where there is no r̄_N");
   if (certificate !== "holdout") refuseUnused(options, ["holdoutShare"], 'unless `certificate` is "holdout"');
   return {
     method,
@@ -123,6 +126,7 @@ export function makePlan(evidence: Evidence, options: BlendOptions): Plan {
     delta: options.delta ?? DEFAULT_DELTA,
     signVectors: options.draws ?? DEFAULT_DRAWS,
     baseline: findBaseline(options.baseline, evidence.names),
+    chosen: (["prior", "baseline"] as const).filter((name) => options[name] !== undefined).map((name) => `the ${name}`),
     seed: options.seed,
   };
 }

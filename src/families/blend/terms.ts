@@ -11,15 +11,17 @@ const FOLD_ASSUMPTIONS = [
 export function termsOf({ evidence, layout, plan }: Study): Terms {
   const { description, groups, folds, observed, rows, assumptions, leastLoss = 0 } = evidence;
   return {
-    subject: `the blend's ${description} ${groups ? "as a mean over new groups, not rows," : "on new rows"}`,
+    subject: `the blend's ${description} ${groups ? "as a mean over new groups (not rows)" : "on new rows"}`,
     assumptions: [
       groups ? INDEPENDENT_GROUPS : INDEPENDENT_ROWS,
       ...(folds ? FOLD_ASSUMPTIONS : ["no candidate was trained or tuned on them"]),
       ...assumptions,
+      ...(plan.chosen.length > 0 ? [`${plan.chosen.join(" and ")} did not come from looking at the rows`] : []),
       ...(observed.length < rows ? [OBSERVED_ROWS] : []),
     ],
     delta: plan.delta,
     scope: evidence.cap === undefined ? "capped" : "full",
     cap: leastLoss + layout.cap,
+    cappedUnit: groups && "group's mean loss",
   };
 }

@@ -115,6 +115,7 @@ export function aggregate(request: Request, limits: Limits): AggregateReply {
     ...cellsOf(candidates, target),
     ...lossEvidence(loss, request, classes?.length ?? 0),
     ...readPartitions(request.samples, y.length),
+    alterations: [...(settings.floor ? ["floored"] : []), ...(candidates.hasGaps ? ["filled in"] : [])],
     gaps: (j) => candidates.list[j].gaps,
     decisions: loss === "zero-one" ? decisionsOf(candidates, y) : undefined,
   };

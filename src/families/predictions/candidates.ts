@@ -35,6 +35,7 @@ function findExceptions(
 export class Candidates {
   readonly rows: number;
   readonly list: Candidate[];
+  readonly hasGaps: boolean;
   private readonly limits: [number, number];
   private readonly scratch: Float64Array;
   private readonly fill?: Float64Array;
@@ -57,7 +58,8 @@ export class Candidates {
         for (let i = 0; i < cells.length; i++) cells[i] = floor + (1 - classes.length * floor) * cells[i];
       return { cells, isHard: reading.labelsOnly, ...findExceptions(cells, rows, this.limits) };
     });
-    if (this.list.some(({ gaps }) => gaps.length > 0)) this.fill = this.rowMeans();
+    this.hasGaps = this.list.some(({ gaps }) => gaps.length > 0);
+    if (this.hasGaps) this.fill = this.rowMeans();
   }
 
   /** The array may be overwritten by the next call. */

@@ -19,16 +19,22 @@ export const givesArrays = (column: Column | ColumnGroup): boolean =>
 export function readingOf(column: Column | ColumnGroup, field: string, classes: readonly Label[]): Reading {
   if (isGroup(column) || givesArrays(column)) return { numbersAreLabels: classes.length > 2, labelsOnly: false };
   const classOf = classFinder(classes);
-  let [hasLabel, hasNumber, differs] = [false, false, false];
+  let [hasLabel, hasNumber, differs, couldBeProbabilities] = [false, false, false, true];
   for (const cell of column) {
     if (isMissing(cell)) continue;
-    if (typeof cell !== "number") hasLabel = true;
-    else if (classOf(cell) === undefined) return { numbersAreLabels: classes.length > 2, labelsOnly: false };
-    else [hasNumber, differs] = [true, differs || classes.length > 2 || classOf(cell) !== cell];
+    if (typeof cell !== "number") {
+      hasLabel = true;
+      continue;
+    }
+    const position = classOf(cell);
+    if (position === undefined) return { numbersAreLabels: classes.length > 2, labelsOnly: false };
+    hasNumber = true;
+    differs ||= classes.length > 2 || position !== cell;
+    couldBeProbabilities &&= cell >= 0 && cell <= 1;
   }
-  if (differs && classes.length === 2 && classOf(1) === 0 && classOf(0) === 1) {
+  if (differs && classes.length === 2 && couldBeProbabilities) {
     throw unprocessable(
-      `${field} holds only 0 and 1, which could be labels or probabilities of the last class, 0. List the classes as [0, 1].`,
+      `${field} holds only numbers that could be labels or probabilities of the last class, ${quote(classes[1])}. Send one probability per class, or list classes 0 and 1 in that order.`,
     );
   }
   return { numbersAreLabels: differs, labelsOnly: differs || (hasLabel && !hasNumber) };
