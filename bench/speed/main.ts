@@ -36,8 +36,8 @@ async function smallAndLarge(title: string, cases: Case[]): Promise<void> {
 
 async function scaling(): Promise<void> {
   const shapes: Shape[] = [
-    [30_000, 20],
-    [300_000, 20],
+    [20_000, 20],
+    [200_000, 20],
   ];
   printHeading("Ten times the rows", ["case", ...shapes.map(([rows]) => `${count(rows)} rows, ms`), "ratio"]);
   for (const subject of [...LOSSES, ...FAMILIES.slice(1)]) {

@@ -29,7 +29,10 @@ export class ColumnPicker {
   constructor({ columns, notes }: Table, classes: readonly Label[] = []) {
     this.notes = [...notes];
     this.classes = classes;
-    if (!columns[0]?.values.length) throw unprocessable("The table has no rows. Send a header and at least one row.");
+    if (!columns[0]?.values.length)
+      throw unprocessable(
+        "The table has no rows. Send a header and at least one row; with curl, use --data-binary, not -d.",
+      );
     refuseSummaryRow(columns, classes);
     let leading = true;
     for (const [position, { name, values }] of columns.entries()) {
