@@ -96,15 +96,18 @@ describe("density", () => {
     expect(edge).toBeCloseTo(1, 0.6);
   });
 
-  it("makes no spikes of rounded values", async () => {
-    const x = Array.from(noise("rounded", 3000), (value) => Math.round(4 * value) / 4);
-    expect(
-      largestGap(
-        await heightsAt(x, grid(40, -0.2, 0.2)),
-        times(40, () => 0.396),
-      ),
-    ).toBeLessThan(0.04);
-  });
+  it.each([[[]], [[0.1, 0.1, 0.2501, 0.25 + 2 ** -54]]])(
+    "makes no spikes of rounded values, with %j among them",
+    async (finer) => {
+      const x = Array.from(noise("rounded", 3000), (value) => Math.round(4 * value) / 4);
+      expect(
+        largestGap(
+          await heightsAt([...x, ...finer], grid(40, -0.2, 0.2)),
+          times(40, () => 0.396),
+        ),
+      ).toBeLessThan(0.04);
+    },
+  );
 
   it("resolves the bulk beside heavy tails and a wild value", async () => {
     const x = times(2000, draws("cauchy").uniform).map((value) => Math.tan(Math.PI * value));

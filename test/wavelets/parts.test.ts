@@ -2,6 +2,7 @@ import fc from "fast-check";
 import { expect, it } from "vitest";
 import { Cells } from "../../src/families/wavelets/cells.ts";
 import { evaluate, hatIntegrals, mixCurves, thin } from "../../src/families/wavelets/curve.ts";
+import { densityLossRange, lossesOf, squaredLossRange } from "../../src/families/wavelets/losses.ts";
 import { PiecePosterior } from "../../src/families/wavelets/piece-posterior.ts";
 import { penalised, SPLINE_COUNT, SplineBasis } from "../../src/families/wavelets/spline-basis.ts";
 import { addScaled, dot, gather, sum } from "../../src/numeric/vectors.ts";
@@ -37,6 +38,20 @@ it("integrates a product of curves", () => {
   const [f, g] = ["f", "g"].map((name) => ({ x: Float64Array.of(0, ...ascending("knots", 7), 1), y: noise(name, 9) }));
   const [first, second] = [f, g].map((curve) => evaluate(curve, "density", fine));
   expect(dot(hatIntegrals(f), g.y)).toBeCloseTo(average(first.map((value, i) => value * second[i])), 5);
+});
+
+it("gives ranges that hold the loss at every x and y, and that some row reaches", () => {
+  const curves = ["p", "q"].map((name) => ({ x: ascending(name, 6), y: noise(name, 6).map(Math.abs) }));
+  const x = Float64Array.of(-1, ...fine, ...curves.flatMap((curve) => [...curve.x]));
+  const extent = (rows) => {
+    const losses = Float64Array.from(
+      curves.flatMap((curve) => rows.flatMap((some) => [...lossesOf(curve, some)])),
+    ).sort();
+    return { least: losses[0], most: losses[losses.length - 1] };
+  };
+  const { least, most } = extent([{ x }]);
+  expect(densityLossRange(curves)).toEqual({ least, width: most - least });
+  expect(squaredLossRange(curves, [-1, 5]).width).toBe(extent([-1, 5].map((end) => ({ x, y: x.map(() => end) }))).most);
 });
 
 it("finds a spline's degrees of freedom as smoothing each unit vector would, and leaves a parabola alone", () => {

@@ -1,10 +1,11 @@
 import fc from "fast-check";
-import { describe, expect, it } from "vitest";
+import { describe, expect, it, vi } from "vitest";
 import { RULE_NAMES, WAVELET_NAMES } from "../../src/contract/families/wavelet.ts";
 import { basisOf } from "../../src/families/wavelets/basis.ts";
 import { decompose, reconstruct, shrink } from "../../src/families/wavelets/decimated.ts";
 import { FILTERS } from "../../src/families/wavelets/filters.ts";
 import { drawProbes, freedomOf, plusScaled, runsOf } from "../../src/families/wavelets/probes.ts";
+import { denoiseSequence } from "../../src/families/wavelets/sequence.ts";
 import { Shrinkage } from "../../src/families/wavelets/shrinkage.ts";
 import { StationaryTransform } from "../../src/families/wavelets/stationary.ts";
 import { Random } from "../../src/numeric/random.ts";
@@ -116,4 +117,16 @@ describe.each([
     expect(largestGap(found.fit, runs[0])).toBeLessThan(1e-8);
     expect(found.freedom).toBeCloseTo(freedomOf(runs, probes), 5);
   });
+});
+
+it("shares each forward transform among all cut-offs", () => {
+  const forward = vi.spyOn(StationaryTransform.prototype, "forward");
+  denoiseSequence(
+    { x: Float64Array.from(times(500, (i) => i)), values: noise("shared", 500) },
+    new Random(1, "shared"),
+  );
+  const [wavelets, shapes, probes] = [4, 5, 4];
+  // Each probe once per wavelet; the data and the pilot, plain and nudged, once per shape.
+  expect(forward).toHaveBeenCalledTimes(wavelets * probes + 2 * shapes * (1 + probes));
+  forward.mockRestore();
 });

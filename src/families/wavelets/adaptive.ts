@@ -16,7 +16,7 @@ import type { Outcome, Sample, WaveletRequest } from "./sample.ts";
 
 const FEWEST_FOR_FOLDS = 16;
 /** Steps per row and fit, when detail at every scale leaves nothing to bin. */
-const REGRESSION_WORK = 5000;
+const REGRESSION_WORK = 8000;
 
 function fitRows({ x, y }: Rows, request: WaveletRequest, sample: Sample, purpose: string): CurveBlend {
   const random = new Random(sample.seed, purpose);
@@ -61,20 +61,17 @@ function fitByFolds(request: WaveletRequest, sample: Sample, uncapped: Terms): O
   const setAside = y && !request.range ? extremeRows(y, new Random(seed, "extremes")) : [];
   const range: [number, number] | undefined = y && (request.range ?? [y[setAside[0]], y[setAside[1]]]);
   const { delta, widen } = capping(sample.x.length, setAside.length, uncapped.delta);
-  const foldTerms = {
-    range: range && { least: 0, width: (range[1] - range[0]) ** 2 },
-    delta: delta / FOLDS,
-    signVectors: request.draws ?? DEFAULT_DRAWS,
-  };
+  const foldTerms = { range, delta: delta / FOLDS, signVectors: request.draws ?? DEFAULT_DRAWS };
   const folds = dealFolds(sample, setAside, new Random(seed, "folds"));
   const fits = folds.map(({ training }, k) => fitRows(training, { ...request, range }, sample, `fit ${k}`));
   const tests = folds.map(({ tested }, k) => testFold(fits[k], tested, foldTerms, new Random(seed, `signs ${k}`)));
 
-  // Each fold's bound counts in proportion to the width of its range, which differs between a density's folds.
+  // Each fold's bound counts in proportion to the width of its range.
   const [least, width] = [mean(tests.map((test) => test.range.least)), mean(tests.map((test) => test.range.width))];
   const parts = tests.map((test) => ({ weight: test.range.width / width / FOLDS, value: test.rademacher }));
-  const toUser = (bound: number): number => least + width * widen(bound);
-  const terms: Terms = { ...uncapped, scope: setAside.length > 0 ? "capped" : "full", cap: least + width };
+  const capWidth = range ? (range[1] - range[0]) ** 2 : width;
+  const toUser = (bound: number): number => least + capWidth * widen((bound * width) / capWidth);
+  const terms: Terms = { ...uncapped, scope: setAside.length > 0 ? "capped" : "full", cap: least + capWidth };
   const rademacher = rademacherReport(mixRademacher(parts), toUser, width, terms);
   const byFolds = toUser(sum(tests.map((test, k) => parts[k].weight * test.upper)));
 

@@ -21,7 +21,7 @@ export interface CurveBlend {
   notes: Note[];
 }
 
-/** Takes constant time a point while `at` ascends in small steps. */
+/** Takes constant time a point while `at` ascends by at most a knot at a time. */
 export function evaluate({ x, y }: Curve, task: Task, at: Float64Array): Float64Array {
   const values = new Float64Array(at.length);
   const last = x.length - 1;
@@ -32,8 +32,10 @@ export function evaluate({ x, y }: Curve, task: Task, at: Float64Array): Float64
       values[i] = task === "density" && point !== x[last] ? 0 : y[point < x[0] ? 0 : last];
       continue;
     }
+    if (point >= x[left + 1]) left++;
     if (point < x[left] || point >= x[left + 1]) left = countAtMost(x, point) - 1;
-    const [from, to] = [y[left], y[left + 1]];
+    const from = y[left];
+    const to = y[left + 1];
     const along = (point - x[left]) / (x[left + 1] - x[left]);
     values[i] = clamp(from + along * (to - from), Math.min(from, to), Math.max(from, to));
   }

@@ -4,7 +4,7 @@ import { columnsOf, meanUpper } from "../../bounds/uniform.ts";
 import type { Random } from "../../numeric/random.ts";
 import { clamp, gather, indices, mean } from "../../numeric/vectors.ts";
 import type { Curve, CurveBlend } from "./curve.ts";
-import { densityLossRange, type LossRange, lossesOf, type Rows } from "./losses.ts";
+import { densityLossRange, type LossRange, lossesOf, type Rows, squaredLossRange } from "./losses.ts";
 import { weightedSum } from "./probes.ts";
 
 export const FOLDS = 5;
@@ -57,8 +57,8 @@ export interface FoldTest {
 }
 
 export interface FoldTerms {
-  /** For regression. The range of a density's loss follows from its candidates. */
-  range?: LossRange;
+  /** For regression: limits on every tested y. */
+  range?: readonly [number, number];
   delta: number;
   signVectors: number;
 }
@@ -66,7 +66,7 @@ export interface FoldTerms {
 export function testFold(fit: CurveBlend, tested: Rows, terms: FoldTerms, random: Random): FoldTest {
   const [blend, candidates] = [blendOf(fit), candidatesOf(fit)];
   // A blend's ∫f² can be under all of its candidates', so it is counted too.
-  const range = terms.range ?? densityLossRange([blend, ...candidates]);
+  const range = terms.range ? squaredLossRange(candidates, terms.range) : densityLossRange([blend, ...candidates]);
   const inUnits = (losses: Float64Array): Float64Array =>
     losses.map((loss) => clamp((loss - range.least) / range.width, 0, 1));
   const losses = lossesOf(blend, tested);

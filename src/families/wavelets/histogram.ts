@@ -2,6 +2,7 @@ import type { Random } from "../../numeric/random.ts";
 import { clamp, gather } from "../../numeric/vectors.ts";
 import { type Curve, integral } from "./curve.ts";
 import { quantile } from "./noise.ts";
+import { roundingUnit } from "./rounding.ts";
 
 const PADDING = 0.1;
 const MOST_BINS_IN_BULK = 128;
@@ -25,15 +26,6 @@ export interface Histogram {
   heightsOf(smoothed: Float64Array): Float64Array;
 }
 
-/** The unit to which the values seem rounded. It stays well above the spacing of floats, so that bins are distinct. */
-function resolutionOf(ascending: Float64Array): number {
-  let gap = Infinity;
-  for (let i = 1; i < ascending.length; i++) {
-    if (ascending[i] > ascending[i - 1]) gap = Math.min(gap, ascending[i] - ascending[i - 1]);
-  }
-  return Math.max(gap === Infinity ? 1 : gap, 1e-15 * Math.abs(quantile(ascending, 0.5)), 1e-120);
-}
-
 /**
  * Bins are equal in asinh((x − median)/bend). With a large bend they are equal in x. Where heavy tails would leave too
  * few for the bulk of the data, a smaller bend widens the far ones instead.
@@ -47,7 +39,7 @@ function bendFor(offsets: readonly number[], width: number, mostBins: number): n
 
 /** `x` is ascending. Each value is spread over the unit that it was rounded to, or else every one would be a spike. */
 export function histogramOf(x: Float64Array, [floor, ceiling]: Domain, random: Random): Histogram {
-  const resolution = resolutionOf(x);
+  const resolution = roundingUnit(x);
   const median = quantile(x, 0.5);
   const span = x[x.length - 1] - x[0] + resolution;
   const reach = resolution / 2 + PADDING * span;

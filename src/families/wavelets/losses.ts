@@ -1,4 +1,4 @@
-import { argMax, dot } from "../../numeric/vectors.ts";
+import { argMax, argMin, dot } from "../../numeric/vectors.ts";
 import { type Curve, evaluate, hatIntegrals } from "./curve.ts";
 
 export interface Rows {
@@ -21,6 +21,12 @@ export function lossesOf(curve: Curve, { x, y }: Rows): Float64Array {
 export interface LossRange {
   least: number;
   width: number;
+}
+
+/** A curve that keeps away from one end of the range of y cannot err by its whole width. */
+export function squaredLossRange(curves: readonly Curve[], [low, high]: readonly [number, number]): LossRange {
+  const farthest = Math.max(...curves.flatMap(({ y }) => [y[argMax(y)] - low, high - y[argMin(y)]]));
+  return { least: 0, width: farthest ** 2 };
 }
 
 export function densityLossRange(densities: readonly Curve[]): LossRange {

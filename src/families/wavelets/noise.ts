@@ -10,7 +10,7 @@ const LEAST_DEVIATION = 1e-11;
 /** A quiet stretch may be quiet by luck, as between rare events. */
 const LEAST_LOCAL_SHARE = 0.1;
 const PROFILE_WINDOWS = 32;
-const MOST_PROFILED = 2 ** 15;
+const MOST_SAMPLED = 2 ** 15;
 
 export interface NoiseLevel {
   /** σ, for the sequence as a whole. */
@@ -59,6 +59,11 @@ interface NoiseSample {
   deviationOf(sizes: Float64Array): number;
 }
 
+function sampled(sizes: Float64Array): Float64Array {
+  const stride = Math.ceil(sizes.length / MOST_SAMPLED);
+  return new Float64Array(Math.ceil(sizes.length / stride)).map((_, i) => sizes[i * stride]);
+}
+
 const byMedian = (sizes: Float64Array): number => quantile(sizes.toSorted(), 0.5) / NORMAL_MEDIAN;
 const byMeanSquare = (sizes: Float64Array): number => Math.sqrt(dot(sizes, sizes) / sizes.length);
 
@@ -72,7 +77,7 @@ function noiseSample(x: Float64Array, values: Float64Array): NoiseSample {
   // A median resists the signal's own details, but misleads where many vanish, as with counts or no noise at all.
   if (oftenVanish(chords) || oftenVanish(details)) return { sizes: excursions(values), deviationOf: byMeanSquare };
   // Where the curve is steep beside the noise, uneven steps in x pass for noise in the details.
-  const [byChords, byDetails] = [chords, details].map(byMedian);
+  const [byChords, byDetails] = [chords, details].map((sizes) => byMedian(sampled(sizes)));
   return { sizes: byChords < 0.85 * byDetails ? chords : details, deviationOf: byMedian };
 }
 
@@ -90,12 +95,11 @@ export function noiseOf(x: Float64Array, values: Float64Array, mode: WaveletFami
   const { sizes, deviationOf } = noiseSample(x, values);
   const deviation = Math.max(LEAST_DEVIATION, deviationOf(sizes));
   if (mode === "constant") return { deviation };
-  const stride = Math.ceil(sizes.length / MOST_PROFILED);
-  const sampled = sizes.filter((_, i) => i % stride === 0);
-  const profile = profileOf({ sizes: sampled, deviationOf });
+  const some = sampled(sizes);
+  const profile = profileOf({ sizes: some, deviationOf });
   const ascending = profile.toSorted();
   // Even noise rarely spreads the quartiles this far, and treating it as varying would cost accuracy.
-  const varies = quantile(ascending, 0.75) > Math.exp(12 / Math.sqrt(sampled.length)) * quantile(ascending, 0.25);
+  const varies = quantile(ascending, 0.75) > Math.exp(12 / Math.sqrt(some.length)) * quantile(ascending, 0.25);
   if (mode === "auto" && !varies) return { deviation };
   const typical = mean(profile);
   const curve = {

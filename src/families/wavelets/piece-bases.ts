@@ -23,16 +23,20 @@ const inverseOf = (pivot: number, scale: number): number => (pivot > 1e-9 * scal
 export function pieceBases(cells: Cells, precisions: Float64Array, power: number): Float64Array {
   const moments = cells.moments(precisions, POWERS);
   const bases = new Float64Array(BASIS_SIZE * pieceAt(0, cells.count));
-  const [shifted, sums] = [new Float64Array(POWERS), new Float64Array(POWERS)];
-  for (let first = 0; first < cells.count; first++) {
-    sums.fill(0);
-    for (let last = first; last < cells.count; last++) {
-      // Pascal's triangle moves the cell's moments to the piece's origin.
-      const offset = cells.origins[last] - cells.origins[first];
-      for (let k = 0; k < POWERS; k++) shifted[k] = moments[POWERS * last + k];
-      for (let row = 1; row < POWERS; row++)
-        for (let k = POWERS - 1; k >= row; k--) shifted[k] += offset * shifted[k - 1];
-      for (let k = 0; k < POWERS; k++) sums[k] += shifted[k];
+  const grown = Array.from({ length: cells.count }, () => new Array<number>(POWERS).fill(0));
+  for (let last = 0; last < cells.count; last++) {
+    const [m0, m1, m2, m3, m4, m5, m6] = moments.subarray(POWERS * last, POWERS * last + POWERS);
+    for (let first = 0; first <= last; first++) {
+      // The binomial theorem moves the cell's moments by h, to the piece's origin.
+      const h = cells.origins[last] - cells.origins[first];
+      const sums = grown[first];
+      sums[0] += m0;
+      sums[1] += m1 + h * m0;
+      sums[2] += m2 + h * (2 * m1 + h * m0);
+      sums[3] += m3 + h * (3 * m2 + h * (3 * m1 + h * m0));
+      sums[4] += m4 + h * (4 * m3 + h * (6 * m2 + h * (4 * m1 + h * m0)));
+      sums[5] += m5 + h * (5 * m4 + h * (10 * m3 + h * (10 * m2 + h * (5 * m1 + h * m0))));
+      sums[6] += m6 + h * (6 * m5 + h * (15 * m4 + h * (20 * m3 + h * (15 * m2 + h * (6 * m1 + h * m0)))));
 
       const l10 = sums[1] / sums[0];
       const l20 = sums[2] / sums[0];

@@ -54,33 +54,33 @@ export class PiecePosterior {
   }
 
   private project(weighted: Float64Array): void {
-    const { cells, bases, means, terms, chances } = this;
-    const moments = cells.moments(weighted, TERMS);
-    const inner = new Float64Array(TERMS);
-    for (let first = 0; first < cells.count; first++) {
-      let [sum0, sum1, sum2, sum3] = [0, 0, 0, 0];
-      for (let last = first; last < cells.count; last++) {
-        const offset = cells.origins[last] - cells.origins[first];
-        const cell = TERMS * last;
-        const shifted0 = offset * moments[cell];
-        sum0 += moments[cell];
-        sum1 += moments[cell + 1] + shifted0;
-        sum2 += moments[cell + 2] + offset * (2 * moments[cell + 1] + shifted0);
-        sum3 += moments[cell + 3] + offset * (3 * moments[cell + 2] + offset * (3 * moments[cell + 1] + shifted0));
-        const piece = pieceAt(first, last);
+    const { bases, means, terms, chances } = this;
+    const { count, origins } = this.cells;
+    const moments = this.cells.moments(weighted, TERMS);
+    // Per first cell: the moments of the piece that has grown from it so far.
+    const sums = new Float64Array(TERMS * count);
+    for (let last = 0, piece = 0; last < count; last++) {
+      const [moment0, moment1, moment2, moment3] = moments.subarray(TERMS * last, TERMS * last + TERMS);
+      for (let first = 0, sum = 0; first <= last; first++, piece++, sum += TERMS) {
+        const offset = origins[last] - origins[first];
+        sums[sum] += moment0;
+        sums[sum + 1] += moment1 + offset * moment0;
+        sums[sum + 2] += moment2 + offset * (2 * moment1 + offset * moment0);
+        sums[sum + 3] += moment3 + offset * (3 * moment2 + offset * (3 * moment1 + offset * moment0));
         const at = BASIS_SIZE * piece;
-        inner[0] = sum0;
-        inner[1] = sum1 - bases[at] * sum0;
-        inner[2] = sum2 - bases[at + 1] * sum0 - bases[at + 3] * inner[1];
-        inner[3] = sum3 - bases[at + 2] * sum0 - bases[at + 4] * inner[1] - bases[at + 5] * inner[2];
-        let likelihood = 0;
-        for (let k = 0; k < TERMS; k++) {
-          const mean = inner[k] * bases[at + GAINS + k];
-          means[TERMS * piece + k] = mean;
-          terms[TERMS * piece + k] = (inner[k] * mean) / 2;
-          likelihood += (inner[k] * mean) / 2;
-        }
-        chances[piece] = likelihood;
+        const level = sums[sum];
+        const slope = sums[sum + 1] - bases[at] * level;
+        const bend = sums[sum + 2] - bases[at + 1] * level - bases[at + 3] * slope;
+        const twist = sums[sum + 3] - bases[at + 2] * level - bases[at + 4] * slope - bases[at + 5] * bend;
+        const own = TERMS * piece;
+        means[own] = level * bases[at + GAINS];
+        means[own + 1] = slope * bases[at + GAINS + 1];
+        means[own + 2] = bend * bases[at + GAINS + 2];
+        means[own + 3] = twist * bases[at + GAINS + 3];
+        terms[own + 1] = (slope * means[own + 1]) / 2;
+        terms[own + 2] = (bend * means[own + 2]) / 2;
+        terms[own + 3] = (twist * means[own + 3]) / 2;
+        chances[piece] = (level * means[own]) / 2 + terms[own + 1] + terms[own + 2] + terms[own + 3];
       }
     }
   }
@@ -90,8 +90,8 @@ export class PiecePosterior {
     const { terms, bases } = this;
     const at = TERMS * piece;
     const occam = bases[BASIS_SIZE * piece + TERM_OCCAM];
-    let [lost, cost, total] = [0, occam * occam * occam, 0];
-    for (let degree = TERMS - 1; degree >= 0; degree--, cost /= occam) {
+    let total = 0;
+    for (let degree = TERMS - 1, lost = 0, cost = occam * occam * occam; degree >= 0; degree--, cost /= occam) {
       const odds = this.prior.degrees[degree] * cost * (lost > 0 ? Math.exp(-lost) : 1);
       lost += terms[at + degree];
       terms[at + degree] = odds;

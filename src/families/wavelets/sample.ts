@@ -146,7 +146,7 @@ function readDensity(request: WaveletRequest, sent: Float64Array): Sample {
     domain,
     seed: request.seed ?? seedOf([sent]),
     fixedDesign: request.design === "fixed" ? DECLARED_FIXED : undefined,
-    description: "integrated squared error, less a constant (the mean of ∫f² − 2·f(x))",
+    description: "mean of ∫f² − 2·f(x) (its integrated squared error, less a constant)",
     assumptions: [],
     notes: [],
   };
