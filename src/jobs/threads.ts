@@ -1,3 +1,4 @@
+import { once, setMaxListeners } from "node:events";
 import { Piscina } from "piscina";
 import { Problem } from "../contract/problem.ts";
 import type { Encoded, Job, Outcome } from "./job.ts";
@@ -14,6 +15,8 @@ const KEPT_MIB = 384;
 
 // Most jobs end sooner than a new thread could start.
 const CANCEL_GRACE_MS = 250;
+
+const LONGEST_EXIT_MS = 30_000;
 
 export class OutOfTime extends Problem {
   constructor(seconds: number) {
@@ -35,7 +38,7 @@ export class Threads {
   private readonly memory: MemoryWatch;
 
   constructor({ count, memoryMib, workerFile = WORKER_FILE }: ThreadOptions, onIdleError: (error: Error) => void) {
-    this.memory = new MemoryWatch(memoryMib * 2 ** 20);
+    this.memory = new MemoryWatch(memoryMib * 2 ** 20, () => this.nextExit());
     this.piscina = new Piscina({
       filename: workerFile,
       minThreads: count,
@@ -84,5 +87,15 @@ export class Threads {
 
   close(): Promise<void> {
     return this.piscina.destroy();
+  }
+
+  private async nextExit(): Promise<void> {
+    const over = new AbortController();
+    setMaxListeners(0, over.signal);
+    const timer = setTimeout(() => over.abort(), LONGEST_EXIT_MS).unref();
+    const exits = this.piscina.threads.map((thread) => once(thread, "exit", { signal: over.signal }));
+    await Promise.any(exits).catch(() => undefined);
+    clearTimeout(timer);
+    over.abort();
   }
 }

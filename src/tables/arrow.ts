@@ -5,11 +5,21 @@ import type { Limits } from "../contract/limits.ts";
 import { checkArrowSizes } from "./arrow-sizes.ts";
 import { joinBatches } from "./arrow-values.ts";
 import { checkShape, type Table } from "./table.ts";
+import { searchable } from "./text.ts";
 import { checkUnpacked } from "./unpack.ts";
+
+/** Steps over the blocks first, since the library would read gigabytes past the end for a damaged block size. */
+function unpackLz4(packed: Uint8Array, unpacked: Uint8Array): number {
+  const frame = searchable(packed);
+  const [hasContentSize, hasBlockSums] = [frame[4] & 0x08, frame[4] & 0x10];
+  let at = hasContentSize ? 15 : 7;
+  while (frame.readUInt32LE(at) > 0) at += (frame.readUInt32LE(at) & 0x7fffffff) + (hasBlockSums ? 8 : 4);
+  return lz4.decompressFrame(packed, unpacked);
+}
 
 /** Each fills its second argument, and returns the length that it wrote. */
 const CODECS = [
-  [CompressionType.LZ4_FRAME, lz4.decompressFrame],
+  [CompressionType.LZ4_FRAME, unpackLz4],
   [CompressionType.ZSTD, (packed: Uint8Array, unpacked: Uint8Array) => decompressZstd(packed, unpacked).length],
 ] as const;
 

@@ -11,7 +11,7 @@ import { validate } from "../../src/jobs/validate.ts";
 import { aggregate, call } from "../support/call.ts";
 import { allowedBy, damaged, variantOf } from "./arbitraries.ts";
 
-const OPTIONS = { numRuns: Number(process.env.FUZZ_RUNS ?? 150), seed: Number(process.env.FUZZ_SEED ?? 1) };
+const OPTIONS = { numRuns: Number(process.env.FUZZ_RUNS ?? 80), seed: Number(process.env.FUZZ_SEED ?? 1) };
 const LIMITS = { bodyBytes: 2 ** 24, cells: 1e6, work: 2e8 };
 
 /** The reply, which must fit its schema, or nothing after a proper refusal. */

@@ -1,5 +1,6 @@
 import { spawnSync } from "node:child_process";
 import { expect, onTestFinished, test } from "vitest";
+import { times } from "../support/random.ts";
 import { startService } from "../support/service.ts";
 import { beginUpload, LOSSES, paddedLosses } from "../support/upload.ts";
 
@@ -22,7 +23,8 @@ test("with keys set, only the jobs need one, and no key is logged", async () => 
   for (const route of ["aggregate", "predict", "bounds", "plan"]) {
     expect((await service.post(`/v1/${route}`, {})).headers.get("www-authenticate")).toBe("Bearer");
   }
-  for (const path of ["/health", "/ready", "/metrics"]) expect((await service.get(path)).status).toBe(200);
+  for (const path of ["/", "/docs", "/health", "/ready", "/metrics"])
+    expect((await service.get(path)).status).toBe(200);
   expect(JSON.stringify(service.log)).not.toContain("-key-");
 });
 
@@ -32,6 +34,22 @@ test("a stalled upload times out, and gives its room back", async () => {
   upload.write("{");
   expect(await reply).toMatchObject({ status: 408, body: { status: 408 } });
   await expect.poll(() => service.metric("riskblend_queue_bytes"), PATIENTLY).toBe(0);
+});
+
+test("a client that hangs up cancels a job that would run for minutes", async () => {
+  const service = await start({ MAX_WORK: "1000000000000000" });
+  const x = times(20_000, (i) => [(i * Math.SQRT2) % 1, (i * Math.PI) % 1]);
+  const family = { type: "boxes", resolution: 1024, domain: times(2, () => [0, 1]) };
+  const body = JSON.stringify({ samples: { x, y: x.map((_, i) => i % 2) }, family, draws: 1024 });
+  const client = new AbortController();
+  const options = { method: "POST", headers: { "content-type": "application/json" }, body, signal: client.signal };
+  const reply = fetch(`${service.url}/v1/aggregate`, options);
+  await expect.poll(() => service.metric("riskblend_jobs_running"), PATIENTLY).toBe(1);
+  expect((await service.post("/v1/bounds", LOSSES)).status).toBe(200);
+  client.abort();
+  await expect(reply).rejects.toThrow("aborted");
+  await expect.poll(() => service.metric("riskblend_jobs_running"), PATIENTLY).toBe(0);
+  expect((await service.post("/v1/bounds", LOSSES)).status).toBe(200);
 });
 
 test("SIGTERM turns /ready off, finishes the request in flight, and exits", async () => {

@@ -50,6 +50,11 @@ test.each([
   expect([response.status, (await response.json()).status]).toEqual([status, status]);
 });
 
+test("the page may run no script but its own", async () => {
+  const { headers } = await service.get("/");
+  expect(headers.get("content-security-policy")).toMatch(/^default-src 'none'; script-src 'self';/);
+});
+
 test("bytes that are not HTTP get a problem document", async () => {
   const socket = connect(Number(new URL(service.url).port), "127.0.0.1");
   socket.write("hello\r\n\r\n");
