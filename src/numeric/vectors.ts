@@ -86,3 +86,6 @@ export function sumOfLogs(offset: number, factor: number, values: Float64Array, 
   }
   return total;
 }
+
+export const distinct = (ascending: Float64Array): Float64Array =>
+  ascending.filter((value, i) => i === 0 || value !== ascending[i - 1]);

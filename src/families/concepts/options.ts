@@ -2,8 +2,8 @@ import type { AggregateRequest } from "../../contract/aggregate-request.ts";
 import { DEFAULT_DELTA, DEFAULT_DRAWS } from "../../contract/building-blocks.ts";
 import type { ConceptFamily } from "../../contract/families/concepts.ts";
 import { unprocessable } from "../../contract/problem.ts";
+import { isRegular } from "../design.ts";
 import { refuseUnused } from "../family.ts";
-import { isRegular } from "../wavelets/design.ts";
 import type { Points } from "./shape.ts";
 
 export interface Options {

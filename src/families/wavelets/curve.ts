@@ -1,6 +1,6 @@
 import type { Note } from "../../contract/building-blocks.ts";
 import type { WaveletFamily } from "../../contract/families/wavelet.ts";
-import { addScaled, clamp, countAtMost } from "../../numeric/vectors.ts";
+import { addScaled, clamp, countAtMost, distinct } from "../../numeric/vectors.ts";
 
 export type Task = WaveletFamily["task"];
 
@@ -41,9 +41,6 @@ export function evaluate({ x, y }: Curve, task: Task, at: Float64Array): Float64
   }
   return values;
 }
-
-export const distinct = (ascending: Float64Array): Float64Array =>
-  ascending.filter((value, i) => i === 0 || value !== ascending[i - 1]);
 
 /** The weighted sum of curves, exactly: it has the knots of them all. */
 export function mixCurves(curves: readonly Curve[], weights: ArrayLike<number>, task: Task): Curve {

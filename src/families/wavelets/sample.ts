@@ -16,10 +16,10 @@ import {
   refuseGaps,
   required,
 } from "../columns.ts";
+import { isRegular } from "../design.ts";
 import { refuseUnused } from "../family.ts";
 import { OBSERVED_ROWS, unlabelledRowsNote } from "../report.ts";
 import type { Curve } from "./curve.ts";
-import { isRegular } from "./design.ts";
 import type { Domain } from "./histogram.ts";
 
 export type WaveletRequest = AggregateRequest<WaveletFamily>;

@@ -1,7 +1,6 @@
 import type { Note } from "../../contract/building-blocks.ts";
 import type { WaveletFamily } from "../../contract/families/wavelet.ts";
-import { argMax, argMin, clamp, mean } from "../../numeric/vectors.ts";
-import { distinct } from "./curve.ts";
+import { argMax, argMin, clamp, distinct, mean } from "../../numeric/vectors.ts";
 import { noiseOf } from "./noise.ts";
 import type { Sequence } from "./sequence.ts";
 import { hasHeavyTails, withSpikesReplaced, withSpikesSpread } from "./spikes.ts";

@@ -1,5 +1,4 @@
-import { countAtMost } from "../../numeric/vectors.ts";
-import { distinct } from "./curve.ts";
+import { countAtMost, distinct } from "../numeric/vectors.ts";
 
 /** Wide enough for the months of a year, and for a grid that was rounded. */
 const GAP_TOLERANCE = 0.12;
