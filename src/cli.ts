@@ -23,10 +23,11 @@ async function serve(environment: NodeJS.ProcessEnv): Promise<void> {
   // Bodies count towards V8's allowance, which on heaps this small would mean a full collection every 40 requests.
   setFlagsFromString("--heap-growing-percent=300");
   const app = await buildApp(settings);
-  await app.listen({ port: settings.PORT, host: settings.HOST });
-  const stop = (): void => void app.close();
+  const listening = app.listen({ port: settings.PORT, host: settings.HOST });
+  const stop = (): void => void listening.then(() => app.close());
   // A second Ctrl-C ends the process at once.
   process.on("SIGTERM", stop).once("SIGINT", stop);
+  await listening;
 }
 
 try {

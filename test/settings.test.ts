@@ -43,6 +43,6 @@ test("a refused key is not shown", () => {
 });
 
 test("the manual lists every setting", () => {
-  const rows = readFileSync("docs/deploy.md", "utf8").matchAll(/^\| `([A-Z_]+)` \|/gm);
+  const rows = readFileSync("docs/deploy.md", "utf8").matchAll(/^\| `([A-Z_]+)` +\|/gm);
   expect([...rows].map(([, name]) => name)).toEqual(Object.keys(settingsSchema(machine(1)).properties));
 });
