@@ -32,7 +32,7 @@ function answerOracle(question: OracleQuestion): OracleAnswer {
   return {
     kind: "bound",
     ...answer,
-    statement: `A bound in expectation, not a certificate for one sample: if the loss is convex and kappa, c, K and excess are right, the mean excess risk of aew at temperature 1 is at most ${roundedUp(answer.bound)}.${vacuous}`,
+    statement: `A bound in expectation, not a certificate for one sample: if the rows are independent, the candidates were fixed before them, the loss is convex and kappa, c, K and excess are right, the mean excess risk of aew at temperature 1 is at most ${roundedUp(answer.bound)}.${vacuous}`,
   };
 }
 
@@ -42,12 +42,14 @@ function answerRate({ n, class: functions, delta = DEFAULT_DELTA }: RateQuestion
   const caveat = proved
     ? ""
     : " The paper states this rate, but the entropy integral of its Theorem 3 diverges for this class.";
+  const inCube = functions.type === "smooth-boundary" || functions.type === "convex";
+  const assumption = inCube ? " It assumes that x has a density on the unit cube, bounded above and away from 0." : "";
   return {
     kind: "rate",
     ...rate,
     epsilon,
     iterations: sequence.length - 1,
-    statement: `A rate, not a bound: for a fit with no errors, the published r̄_N is with high probability within a constant factor of the larger of deltaN and epsilon, or below it. The paper does not give the constant.${caveat}`,
+    statement: `A rate, not a bound: for a fit with no errors, the published r̄_N is with high probability within a constant factor of the larger of deltaN and epsilon, or below it. The paper does not give the constant.${assumption}${caveat}`,
   };
 }
 

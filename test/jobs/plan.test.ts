@@ -20,6 +20,10 @@ describe("the oracle inequality", () => {
     expect(gamma).toBeCloseTo(Math.sqrt((0.5 * 9216 * Math.log(10)) / 1e6), 12);
   });
 
+  test("names what it assumes of the rows and candidates", async () => {
+    expect((await ask("oracle", question)).statement).toMatch(/rows are independent, the candidates were fixed/);
+  });
+
   test("says when it is vacuous", async () => {
     expect((await ask("oracle", { ...question, n: 1000 })).statement).toContain("says nothing");
   });
@@ -36,6 +40,7 @@ test.each([
   const answer = await ask("rate", { n: 1e6, class: functions });
   expect(answer).toMatchObject({ kind: "rate", deltaN: expect.closeTo(deltaN, 12), iterations: 5 });
   expect(answer.statement).not.toContain("diverges");
+  expect(answer.statement.includes("density")).toBe(["smooth-boundary", "convex"].includes(functions.type));
 });
 
 test("a rate beyond the reach of the theorem says so", async () => {
