@@ -2,6 +2,7 @@ import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { binomialUpper } from "../../src/bounds/binomial.ts";
 import { AggregateReply } from "../../src/contract/aggregate-reply.ts";
+import { DEFAULT_LIMITS } from "../../src/contract/limits.ts";
 import { validate } from "../../src/jobs/validate.ts";
 import { Random } from "../../src/numeric/random.ts";
 import { indices, mean } from "../../src/numeric/vectors.ts";
@@ -150,6 +151,20 @@ describe("options", () => {
     expect((await aggregate({ ...request, samples: sweep, design: "random" })).risk.certificate).toBe("rademacher");
   });
 
+  it("sees a sweep despite rows with no y, whether on its grid or off it", async () => {
+    const offGrid = { x: [...sweep.x, [0.123, 0.456]], y: [...sweep.y, null] };
+    for (const samples of [offGrid, { ...sweep, y: sweep.y.with(17, null) }])
+      expect((await aggregate({ ...request, samples })).risk.upper).toBeNull();
+  });
+
+  it("charges a fixed design for no sign vectors, and does not ask for fewer", async () => {
+    const limits = { ...DEFAULT_LIMITS, work: 1e6 };
+    expect((await refusal(aggregate(request, limits))).detail).toContain("Lower `draws`");
+    const fixed = { ...request, design: "fixed" };
+    expect((await aggregate(fixed, limits)).risk.empirical).toBeLessThan(0.2);
+    expect((await refusal(aggregate(fixed, { ...limits, work: 1 }))).detail).not.toContain("draws");
+  });
+
   it("leaves out the certificate on request", async () => {
     const { risk } = await aggregate({ ...request, certificate: "none" });
     expect([risk.upper, risk.certificate]).toEqual([null, "none"]);
@@ -180,6 +195,7 @@ describe("options", () => {
     [withFamily({ domain: [domain[0], [1e15, 1e15 + 1]] }), "family.domain[1] is too narrow"],
     [withFamily({ resolution: 1024 }), "lower `resolution`"],
     [withFamily({ type: "convex", resolution: 256 }), "lower `resolution`"],
+    [{ ...withFamily({ type: "convex", resolution: 200 }), draws: 1 }, "lower `resolution`"],
     [withFamily({ type: "boundary", resolution: 1024, slope: 1e6 }), "Lower `resolution` or `slope`"],
   ])("refuses case %#", async (change, words) => {
     const { status, detail } = await refusal(aggregate({ ...request, ...change }));

@@ -20,12 +20,17 @@ import type { Points, RegionOf, RegionSet, Shape } from "./shape.ts";
 const MAXIMA_PER_DRAW = 12;
 const STEPS_PER_ROW = 3;
 
-function workOf(sets: RegionSet<unknown>[], points: Points, { signVectors, certificate }: Options): number {
+/** A fixed design needs r̄_N only to choose among several sets. */
+const drawsSigns = (sets: unknown[], { fixedBecause }: Options): boolean => !fixedBecause || sets.length > 1;
+
+function workOf(sets: RegionSet<unknown>[], points: Points, options: Options): number {
+  const { signVectors, certificate } = options;
   const rows = points[0].length;
   const perMaximum = sum(sets.map((set) => points.length * STEPS_PER_ROW * rows + set.work(rows, points.length)));
   const bounds = certificate === "holdout" && sets.length > 1 ? 2 : 1;
   // The spread and the published bound take three more sign vectors, and each fold about one.
-  return perMaximum * MAXIMA_PER_DRAW * (bounds * signVectors + 3 + FOLDS);
+  const vectors = (drawsSigns(sets, options) ? bounds * signVectors + 3 : 0) + FOLDS;
+  return perMaximum * MAXIMA_PER_DRAW * vectors + (1 + FOLDS) * sum(sets.map(({ fitWork = 0 }) => fitWork));
 }
 
 function reportsOf(
@@ -72,12 +77,13 @@ export function conceptFamily<Spec extends ConceptFamily, Model extends ConceptM
     const sets = shape.setsOf(family);
     const samples = readSamples(request.samples, family.classes, shape.features());
     const { classes, points, labelled } = samples;
-    const options = readOptions(request, points);
+    const options = readOptions(request, samples);
     const at = request.at === undefined ? points : readFeatures(request.at, "at", points.length);
     const rows = labelled.labels.length;
     const held = options.certificate === "holdout";
     if (held && rows < 2) throw unprocessable("The holdout certificate needs two labelled rows. Send more rows.");
-    checkWork(workOf(sets, labelled.points, options), limits, `Lower \`draws\`, or ${shape.cheaper}.`);
+    const mend = drawsSigns(sets, options) ? `Lower \`draws\`, or ${shape.cheaper}.` : `To mend it, ${shape.cheaper}.`;
+    checkWork(workOf(sets, labelled.points, options), limits, mend);
 
     const seed = request.seed ?? seedOf([...labelled.points, new Float64Array(labelled.labels)]);
     const judge = new Judge(shape.contains, { ...options, delta: options.delta / sets.length, seed });

@@ -1,7 +1,7 @@
 import { type ConvexFamily, type ConvexModel, DEFAULT_RESOLUTION } from "../../contract/families/concepts.ts";
 import { type Corner, cellsUnder } from "./chains.ts";
 import { type Axis, axesOf, gridSet, withinStrips } from "./grid.ts";
-import { bestPolygon, type Polygon, polygonMaximum, polygonWork } from "./polygons.ts";
+import { bestPolygon, bestPolygonWork, type Polygon, polygonMaximum, polygonWork } from "./polygons.ts";
 import type { RegionOf, Shape } from "./shape.ts";
 
 type ConvexSet = RegionOf<ConvexModel>;
@@ -45,7 +45,7 @@ export const convex: Shape<ConvexFamily, ConvexSet> = {
         return { gain, region: { type: "convex", domain, resolution, ...inUserUnits(polygon, axes) } };
       },
     });
-    return [set];
+    return [{ ...set, fitWork: bestPolygonWork(resolution) }];
   },
 
   contains: (region, points) => withinStrips(region, region.strips, points),

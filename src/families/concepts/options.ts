@@ -4,6 +4,7 @@ import type { ConceptFamily } from "../../contract/families/concepts.ts";
 import { unprocessable } from "../../contract/problem.ts";
 import { isRegular } from "../design.ts";
 import { refuseUnused } from "../family.ts";
+import type { Samples } from "./samples.ts";
 import type { Points } from "./shape.ts";
 
 export interface Options {
@@ -30,15 +31,15 @@ const isSweep = (points: Points): boolean =>
   points.every((column) => isRegular(column.toSorted())) &&
   points.some((column) => new Set(column).size >= FEWEST_SWEPT_VALUES);
 
-function whyFixed({ design }: AggregateRequest, points: Points): string | undefined {
+function whyFixed({ design }: AggregateRequest, { points, labelled }: Samples): string | undefined {
   if (design === "fixed") return "the design is fixed: x was chosen, not drawn at random";
-  if (design === undefined && isSweep(points))
+  // Rows with no y may be gaps in a sweep, or points between its steps that are only to be predicted.
+  if (design === undefined && [...new Set([points, labelled.points])].some(isSweep))
     return 'x is a regular grid, so it looks chosen; if it was drawn at random, send `design: "random"`';
   return undefined;
 }
 
-/** `points` holds every row, with or without a label. */
-export function readOptions(request: AggregateRequest<ConceptFamily>, points: Points): Options {
+export function readOptions(request: AggregateRequest<ConceptFamily>, samples: Samples): Options {
   refuseUnused(request, ["quantile", "floor", "range", "temperature", "prior", "baseline"], CONTEXT);
   refuseUnused(request.samples, ["fold"], CONTEXT);
   if (request.samples.group !== undefined)
@@ -46,7 +47,7 @@ export function readOptions(request: AggregateRequest<ConceptFamily>, points: Po
   refuseOtherThan(request.loss, "zero-one", "loss");
   refuseOtherThan(request.method, "erm", "method");
 
-  const fixedBecause = whyFixed(request, points);
+  const fixedBecause = whyFixed(request, samples);
   const { certificate = fixedBecause ? "none" : "rademacher", family } = request;
   if (certificate !== "rademacher" && certificate !== "holdout" && certificate !== "none")
     throw unprocessable(`The "${certificate}" certificate is not valid ${CONTEXT}. Use "rademacher" or "holdout".`);

@@ -24,6 +24,9 @@ const BANDS_PER_COLUMN = 12;
 
 export const polygonWork = (side: number): number => (BANDS_PER_COLUMN / 4) * directionsFor(side).length * side ** 3;
 
+/** When one label is rare, the exact search halves nearly every band down to a single height. */
+export const bestPolygonWork = (side: number): number => directionsFor(side).length * side ** 4;
+
 /**
  * Branch and bound. A top and a bottom that are in order at both ends are in order throughout. The right end is checked
  * exactly; the left is relaxed to a band of heights, and the most promising band is halved until it is a single height.

@@ -24,6 +24,8 @@ export interface RegionSet<Region> {
   name?: string;
   /** The arithmetic steps of one call of `maximum` on every layout. */
   work(rows: number, features: number): number;
+  /** The most steps of one fit, where that is far more than a call of `maximum`. */
+  fitWork?: number;
   /** Together the layouts hold every region of the set, and the first holds the whole space. */
   layOut(points: Points): Layout<Region>[];
 }
