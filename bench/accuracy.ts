@@ -37,16 +37,15 @@ function ratiosOf(ours: keyof Trial, peer: keyof Trial, origin: "best blend" | "
     });
 }
 
-const EXCESS = "excess risk / greedy selection's";
-const SLACK = "slack / the limit's";
-const LINEAR = "linear: risk / cross-validated ridge's";
 const COMPARISONS: Record<string, Ratios> = {
-  [EXCESS]: ratiosOf("blend", "greedy"),
+  "excess risk / greedy selection's": ratiosOf("blend", "greedy"),
   "excess risk / normalised NNLS's": ratiosOf("blend", "nnls"),
   "excess risk / best on sample's": ratiosOf("blend", "single"),
-  [LINEAR]: ratiosOf("linear", "ridge", "zero"),
-  [SLACK]: ratiosOf("upper", "limit"),
+  "linear: risk / cross-validated ridge's": ratiosOf("linear", "ridge", "zero"),
+  "slack / the limit's": ratiosOf("upper", "limit"),
   "slack / split betting's": ratiosOf("upper", "split"),
+  "excess risk, % of the best blend's risk": ({ trials, bestRisk }) =>
+    trials.map((runs) => 100 * (mean(runs.map((run) => run.blend)) / bestRisk - 1)),
 };
 
 function printTable(title: string, rows: [label: string, ratios: number[]][]): void {
@@ -60,16 +59,16 @@ const averaged = (folder ? readPools(folder) : syntheticPools()).map(study);
 const listed = folder ? averaged : [...averaged, study(flightsPool())];
 
 printTable(
-  `Geometric means over ${averaged.length} pools; under 1, riskblend is ahead of the reimplemented peer`,
+  `Geometric means over ${averaged.length} pools; the peers are reimplementations, and lower is better`,
   Object.entries(COMPARISONS).map(([label, ratios]) => [
     label,
     SIZES.map((_, k) => Math.exp(mean(averaged.map((outcome) => Math.log(ratios(outcome)[k]))))),
   ]),
 );
-for (const label of [EXCESS, SLACK, LINEAR]) {
+for (const [label, ratios] of Object.entries(COMPARISONS)) {
   printTable(
     `By pool, ${label}`,
-    listed.map((outcome) => [outcome.pool.name, COMPARISONS[label](outcome)]),
+    listed.map((outcome) => [outcome.pool.name, ratios(outcome)]),
   );
 }
 
