@@ -38,6 +38,11 @@ describe("regression", () => {
     },
   );
 
+  it("keeps a clear step among seven rows", async () => {
+    const y = [0.1, 0, 0.1, 5.1, 4.9, 5, 5.1];
+    expect(largestGap((await aggregate(regression(grid(7), y))).predictions, y)).toBeLessThan(0.3);
+  });
+
   it("notices noise that grows along x", async () => {
     const errors = noise("growing", 1000).map((value, i) => value * (0.2 + i / 500));
     const [auto, constant] = await Promise.all(

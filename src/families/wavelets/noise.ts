@@ -67,12 +67,15 @@ function sampled(sizes: Float64Array): Float64Array {
 const byMedian = (sizes: Float64Array): number => quantile(sizes.toSorted(), 0.5) / NORMAL_MEDIAN;
 const byMeanSquare = (sizes: Float64Array): number => Math.sqrt(dot(sizes, sizes) / sizes.length);
 
+/** The median of a few is erratic, so it only keeps one jump from passing for noise. */
+const byFew = (sizes: Float64Array): number => Math.min(byMeanSquare(sizes), 2 * byMedian(sizes) || Infinity);
+
 const oftenVanish = (sizes: Float64Array): boolean =>
   sizes.reduce((count, size) => count + Number(size < LEAST_DEVIATION), 0) > 0.15 * sizes.length;
 
 function noiseSample(x: Float64Array, values: Float64Array): NoiseSample {
   const chords = chordGaps(x, values);
-  if (chords.length < 12) return { sizes: chords, deviationOf: byMeanSquare };
+  if (chords.length < 12) return { sizes: chords, deviationOf: byFew };
   const details = values.length >= 32 ? finestDetails(values) : chords;
   // A median resists the signal's own details, but misleads where many vanish, as with counts or no noise at all.
   if (oftenVanish(chords) || oftenVanish(details)) return { sizes: excursions(values), deviationOf: byMeanSquare };

@@ -28,8 +28,8 @@ export type WaveletRequest = AggregateRequest<WaveletFamily>;
 export type Outcome = Omit<AggregateReply, "seed" | "model" | "predictions"> & { curve: Curve };
 
 const FEWEST_ROWS = 3;
-/** Squares and reciprocals of magnitudes within this of 1 neither overflow nor vanish. */
-const MAGNITUDE = 1e100;
+/** Within this factor of 1, fourth powers (the variance of a squared error) neither overflow nor vanish. */
+const MAGNITUDE = 1e60;
 
 /** The rows to learn from, in the order of x, with ties shuffled. */
 export interface Sample {
