@@ -39,6 +39,7 @@ export class Threads {
 
   constructor({ count, memoryMib, workerFile = WORKER_FILE }: ThreadOptions, onIdleError: (error: Error) => void) {
     this.memory = new MemoryWatch(memoryMib * 2 ** 20, () => this.nextExit());
+    const started = new Set<number>();
     this.piscina = new Piscina({
       filename: workerFile,
       minThreads: count,
@@ -46,6 +47,11 @@ export class Threads {
       // A thread that sleeps on an atomic runs no timers and collects no garbage.
       atomics: "disabled",
       recordTiming: false,
+      // piscina's own choice may be a thread that is still loading.
+      loadBalancer: (_job, threads) =>
+        threads.find(({ id, currentUsage }) => currentUsage === 0 && started.has(id)) ?? null,
+      // Node 20 aborts if a thread is stopped while it loads a module by require(), which piscina tries first.
+      execArgv: ["--no-experimental-require-module"],
       workerData: { keptBytes: Math.min(KEPT_MIB, memoryMib / count / 4) * 2 ** 20 },
       resourceLimits: {
         // Out of reach, so that the memory watch acts first.
@@ -54,6 +60,8 @@ export class Threads {
       },
     });
     this.piscina.on("error", onIdleError);
+    this.piscina.on("workerCreate", ({ id }) => started.add(id));
+    this.piscina.on("workerDestroy", ({ id }) => started.delete(id));
   }
 
   /** Takes the job's body away from the caller. The first idle thread gets it, so a lone client keeps one warm. */

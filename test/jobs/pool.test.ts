@@ -87,3 +87,11 @@ test.each(["exit", "throw"])("a worker's failure costs only its own request: %s"
     await queued;
   }
 });
+
+test("real threads may be stopped at any point of their loading", async () => {
+  for (const ms of [50, 100, 150, 200, 300, 400]) {
+    const pool = new Pool({ count: 1, memoryMib: 4096, jobSeconds: 60 }, () => {});
+    await sleep(ms);
+    await expect(pool.close()).resolves.toBeUndefined();
+  }
+});
