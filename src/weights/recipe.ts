@@ -9,7 +9,6 @@ export const MOST_ORDERS = 8;
 const STAGES = [1, 2, 3, 4, 6, 8, 10, 13];
 
 const HIGHEST_STAKE = 0.999;
-const RIDGE = 15;
 /** A linear correction does best on a base that is spread widely. */
 const RIDGE_UNDER_LINEAR = 1000;
 const CONTENDER_STANDARD_ERRORS = 3;
@@ -41,17 +40,23 @@ function typicalLoss({ risks, blocks, draws }: Training): { risk: number; varian
   return { risk, variance: Math.max(0, squares[risks.indexOf(risk)] / draws - risk * risk) };
 }
 
+/**
+ * Averaging the stages already steadies the weights, so a light ridge is the most accurate. Where losses are a fair share of
+ * their cap, each stage's own error loosens the bound, and a heavier one pays.
+ */
+const convexRidge = (risk: number, variance: number): number => 2 * Math.sqrt(variance + risk * risk) * (1 + 30 * risk);
+
 /** `totalDraws` is the number in the whole order, which is known beforehand. */
 export function planStage(training: Training, totalDraws: number, linear: boolean): StagePlan {
   const { draws } = training;
   const { risk, variance } = typicalLoss(training);
-  const nu = Math.min(0.65, 12.6 / draws ** 0.75);
+  const nu = Math.min(0.7, 40 / draws);
   // The best stake is near 1/√(n·variance) where that is small, and near 1 where the range dominates.
   const stake = HIGHEST_STAKE / Math.sqrt(1 + (totalDraws * variance) / 12);
   // An early stage's weights are the least accurate, so they count a little less.
   const maturity = draws / (draws + totalDraws / 160);
   return {
-    objective: objectiveOf(training, nu, ((linear ? RIDGE_UNDER_LINEAR : RIDGE) * risk) / draws),
+    objective: objectiveOf(training, nu, (linear ? RIDGE_UNDER_LINEAR * risk : convexRidge(risk, variance)) / draws),
     guess: Math.min(1, risk),
     stake: stake * maturity,
   };
