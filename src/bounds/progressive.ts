@@ -1,4 +1,4 @@
-import { sum, sumOfLogs } from "../numeric/vectors.ts";
+import { addScaled, dot, sum, sumOfLogs } from "../numeric/vectors.ts";
 
 /** One fit tested on draws that it has not seen. Its stake and guess were fixed before those draws, too. */
 export interface Bet {
@@ -27,38 +27,50 @@ export function progressiveUpper(game: Game, logConfidence: number): number {
   return Math.min(1, total / totalStake(game));
 }
 
-/** A rival's losses, which are never negative, on the draws of each bet. */
-export interface Rival<Placed extends Bet> {
-  losses(): (bet: Placed) => Float64Array;
-  sum(bet: Placed): number;
-  sumOfSquares(bet: Placed): number;
+/** A bet's draws, and every rival's totals over them. */
+export interface RivalTotals {
+  start: number;
+  end: number;
+  sums: Float64Array;
+  sumsOfSquares: Float64Array;
 }
 
-/** Bounds that same mean minus the true risk of the best of the rivals. The best one is fixed, so δ is not divided. */
-export function excessUpper<Placed extends Bet>(
-  game: Game<Placed>,
-  rivals: readonly Rival<Placed>[],
+export interface PlacedBet extends Bet {
+  block: RivalTotals;
+}
+
+/** For D ≤ ceiling, −ln(1 − s·D) ≤ s·D + bend·D². With D² ≤ 2X² + 2Y², that bounds each rival's evidence from totals. */
+function evidenceAtMost(bets: readonly PlacedBet[]): Float64Array {
+  const totals = new Float64Array(bets[0].block.sums.length);
+  let own = 0;
+  for (const { stake, ceiling, losses, block } of bets) {
+    const bend = (-Math.log1p(-stake * ceiling) - stake * ceiling) / ceiling ** 2;
+    own += stake * sum(losses) + 2 * bend * dot(losses, losses);
+    addScaled(totals, -stake, block.sums);
+    addScaled(totals, 2 * bend, block.sumsOfSquares);
+  }
+  return totals.map((total) => total + own);
+}
+
+/**
+ * Bounds that same mean minus the true risk of the best of the `rivals`. The best one is fixed, so δ is not divided. Most
+ * rivals are ruled out by their totals, and `lossesOf` is asked only for the others.
+ */
+export function excessUpper(
+  game: Game<PlacedBet>,
+  rivals: readonly number[],
+  lossesOf: (rival: number) => Float64Array,
   logConfidence: number,
 ): number {
-  const { bets } = game;
-  // For D ≤ ceiling, −ln(1 − s·D) ≤ s·D + bend·D². With D² ≤ 2X² + 2Y², that rules most rivals out from their totals alone.
-  const bends = bets.map(({ stake, ceiling }) => (-Math.log1p(-stake * ceiling) - stake * ceiling) / ceiling ** 2);
-  let own = 0;
-  for (const [k, { stake, losses }] of bets.entries()) {
-    for (let i = 0; i < losses.length; i++) own += losses[i] * (stake + 2 * bends[k] * losses[i]);
-  }
-  const atMost = rivals.map((rival) => {
-    let total = own;
-    for (let k = 0; k < bets.length; k++)
-      total += 2 * bends[k] * rival.sumOfSquares(bets[k]) - bets[k].stake * rival.sum(bets[k]);
-    return { rival, total };
-  });
-
+  const atMost = evidenceAtMost(game.bets);
   let largest = -Infinity;
-  for (const { rival, total } of atMost.sort((a, b) => b.total - a.total)) {
-    if (total <= largest) break;
-    const lossesAt = rival.losses();
-    largest = Math.max(largest, -sum(bets.map((bet) => sumOfLogs(1, bet.stake, bet.losses, lossesAt(bet)))));
+  for (const rival of rivals.toSorted((a, b) => atMost[b] - atMost[a])) {
+    if (atMost[rival] <= largest) break;
+    const rivalLosses = lossesOf(rival);
+    let evidence = 0;
+    for (const { stake, losses, block } of game.bets)
+      evidence -= sumOfLogs(1, stake, losses, rivalLosses.subarray(block.start, block.end));
+    largest = Math.max(largest, evidence);
   }
   return Math.min(1, (game.orders * logConfidence + largest) / totalStake(game));
 }

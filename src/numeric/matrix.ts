@@ -1,5 +1,8 @@
 import type { Workspace } from "./workspace.ts";
 
+/** Numbers for each column, as assembly/gram.ts asks. */
+const GRAM_SCRATCH = 137;
+
 /** Columns of one length in a workspace. Every Float64Array passed to a method must be in that workspace too. */
 export class Matrix {
   readonly workspace: Workspace;
@@ -60,16 +63,25 @@ export class Matrix {
     return this.workspace.kernels.dot(this.address(column, start), values.byteOffset, values.length);
   }
 
-  /** Writes the columns' inner products over some rows to `out`, a square of side `squareSide(count)`. */
-  gram(start: number, end: number, out: Float64Array): Float64Array {
-    this.workspace.kernels.gram(
-      this.address(0, start),
-      8 * this.stride,
-      this.count,
-      end - start,
-      out.byteOffset,
-      squareSide(this.count),
-    );
+  /**
+   * Writes the columns' inner products over some rows to `out`, a square of side `squareSide(count)`. `roundedGram` is good
+   * to about four digits, which is enough to fit weights but never to bound a loss.
+   */
+  gram(start: number, end: number, out: Float64Array, kernel: "gram" | "roundedGram" = "gram"): Float64Array {
+    const { workspace, count } = this;
+    const side = squareSide(count);
+    workspace.scoped(() => {
+      const scratch = workspace.floats(GRAM_SCRATCH * side).byteOffset;
+      workspace.kernels[kernel](
+        this.address(0, start),
+        8 * this.stride,
+        count,
+        end - start,
+        out.byteOffset,
+        side,
+        scratch,
+      );
+    });
     return out;
   }
 }

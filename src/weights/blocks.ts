@@ -6,8 +6,21 @@ import { type LossTable, lengthOf, type Span } from "./loss-table.ts";
 export interface Block extends Span {
   sums: Float64Array;
   sumsOfSquares: Float64Array;
-  /** The inner products of the table's columns, where they determine the loss and are small enough to keep. */
+  /** The rounded inner products of the table's columns, where they determine the loss and are small enough to keep. */
   gram?: Float64Array;
+}
+
+function addUpLosses(table: LossTable, span: Span, blocks: Block[]): void {
+  const { dot } = table.workspace.kernels;
+  const ones = table.workspace.floats(Math.ceil(lengthOf(span) / blocks.length)).fill(1).byteOffset;
+  for (let j = 0; j < table.count; j++) {
+    const losses = table.candidateLosses(j, span).byteOffset;
+    for (const block of blocks) {
+      const first = losses + 8 * (block.start - span.start);
+      block.sums[j] = dot(first, ones, lengthOf(block));
+      block.sumsOfSquares[j] = dot(first, first, lengthOf(block));
+    }
+  }
 }
 
 /** Cuts a span into `count` blocks whose lengths differ by at most 1. */
@@ -15,27 +28,19 @@ export function cutIntoBlocks(table: LossTable, span: Span, count: number): Bloc
   const { workspace, matrix } = table;
   const edge = (k: number): number => span.start + Math.floor((k * lengthOf(span)) / count);
   const blocks = Array.from({ length: count }, (_, k): Block => {
-    const [sums, sumsOfSquares] = [new Float64Array(table.count), new Float64Array(table.count)];
-    return { start: edge(k), end: edge(k + 1), sums, sumsOfSquares };
+    const bounds = { start: edge(k), end: edge(k + 1) };
+    const { start, end } = table.cellsOf(bounds);
+    const square = table.contents.keepsGram ? workspace.floats(squareSide(matrix.count) ** 2) : undefined;
+    const gram = square && matrix.gram(start, end, square, "roundedGram");
+    return {
+      start: bounds.start,
+      end: bounds.end,
+      sums: workspace.floats(table.count),
+      sumsOfSquares: workspace.floats(table.count),
+      gram,
+    };
   });
-  workspace.scoped(() => {
-    const { dot } = workspace.kernels;
-    const ones = workspace.floats(Math.ceil(lengthOf(span) / count)).fill(1).byteOffset;
-    for (let j = 0; j < table.count; j++) {
-      const losses = table.candidateLosses(j, span).byteOffset;
-      for (const block of blocks) {
-        const first = losses + 8 * (block.start - span.start);
-        block.sums[j] = dot(first, ones, lengthOf(block));
-        block.sumsOfSquares[j] = dot(first, first, lengthOf(block));
-      }
-    }
-  });
-  if (table.contents.keepsGram) {
-    for (const block of blocks) {
-      const { start, end } = table.cellsOf(block);
-      block.gram = matrix.gram(start, end, workspace.floats(squareSide(matrix.count) ** 2));
-    }
-  }
+  workspace.scoped(() => addUpLosses(table, span, blocks));
   return blocks;
 }
 

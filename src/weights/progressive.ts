@@ -1,4 +1,4 @@
-import type { Bet, Game } from "../bounds/progressive.ts";
+import type { Game, PlacedBet } from "../bounds/progressive.ts";
 import { addScaled } from "../numeric/vectors.ts";
 import type { Block } from "./blocks.ts";
 import { drawsIn } from "./blocks.ts";
@@ -15,10 +15,6 @@ export interface Stage {
   stake: number;
   ceiling: number;
   tests: Block[];
-}
-
-export interface PlacedBet extends Bet {
-  block: Block;
 }
 
 export interface ProgressiveFit {

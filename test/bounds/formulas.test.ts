@@ -70,15 +70,21 @@ test.each([1, 1e-3])("the progressive bound, and its comparison with rivals, at 
   const excesses = rivals.map(
     (rival) => (3 - overRows(({ stake, k }, loss, i) => Math.log(1 - stake * (loss - rival[k][i])))) / staked,
   );
-  const described = rivals.map((rival) => ({
-    losses:
-      () =>
-      ({ k }) =>
-        rival[k],
-    sum: ({ k }) => sum(rival[k]),
-    sumOfSquares: ({ k }) => dot(rival[k], rival[k]),
+  const totals = (k, of) => Float64Array.from(rivals, (rival) => of(rival[k]));
+  const placed = bets.map((bet, k) => ({
+    ...bet,
+    block: {
+      start: 80 * k,
+      end: 80 * k + 80,
+      sums: totals(k, sum),
+      sumsOfSquares: totals(k, (losses) => dot(losses, losses)),
+    },
   }));
-  expect(excessUpper({ bets, orders: 2 }, described, 3)).toBeCloseTo(Math.max(...excesses), 12);
+  const lossesOfRival = (j) => Float64Array.from(rivals[j].flatMap((losses) => [...losses]));
+  expect(excessUpper({ bets: placed, orders: 2 }, [...rivals.keys()], lossesOfRival, 3)).toBeCloseTo(
+    Math.max(...excesses),
+    12,
+  );
 });
 
 test.each([

@@ -36,6 +36,21 @@ test("a Gram matrix holds the inner products of the chosen rows", () => {
   });
 });
 
+test("a rounded Gram matrix is good to three digits at any scale, and cannot overflow", () => {
+  forEveryShape(({ workspace, matrix, columns, start }) => {
+    // Columns that are at their largest on every row make the largest sums.
+    const scaled = columns.map((column, j) => column.map((value) => (j % 3 ? value : 1) * 1e-10 ** j));
+    for (const [j, column] of scaled.entries()) matrix.column(j).set(column);
+    const side = squareSide(columns.length);
+    const [exact, rounded] = ["gram", "roundedGram"].map((kernel) =>
+      matrix.gram(start, matrix.rows, workspace.floats(side * side), kernel),
+    );
+    const length = (j) => Math.sqrt(exact[j * side + j]);
+    const error = (a, b) => Math.abs(rounded[a * side + b] - exact[a * side + b]) / length(a) / length(b);
+    expect(Math.max(...columns.flatMap((_, a) => columns.map((_, b) => error(a, b))))).toBeLessThan(1e-3);
+  });
+});
+
 test("combining columns is their weighted sum, and writes nothing past its end", () => {
   forEveryShape(({ workspace, matrix, columns, random, start }) => {
     const weights = columns.map(() => random.coin() * random.normal());

@@ -7,7 +7,7 @@ import { advise } from "./advice.ts";
 import { certify, localBounds, roundingAllowance } from "./certify.ts";
 import { compare } from "./comparison.ts";
 import { candidateReports } from "./diagnostics.ts";
-import { estimatorOf } from "./estimate.ts";
+import { Estimator } from "./estimate.ts";
 import type { Evidence } from "./evidence.ts";
 import { fitWeights } from "./fit.ts";
 import { workspaceBytes } from "./load-table.ts";
@@ -42,8 +42,8 @@ function runStudy(study: Study): Blend {
   const allowance = roundingAllowance(study, fit);
   const boundToUser = (bound: number): number => toUser(Math.min(1, bound + allowance));
   const terms = termsOf(study);
-  const estimator = estimatorOf(fit.trials, layout.draws.count);
-  const estimate = estimator();
+  const estimator = new Estimator(fit.trials, layout.draws.count);
+  const estimate = estimator.estimate();
   const risks = scoring.risks([...study.setAside, ...study.training, ...study.heldOut]);
   const estimates = {
     empirical: toUser(mean(scoring.served(fit.weights, { start: 0, end: layout.draws.count }))),

@@ -1,8 +1,7 @@
-import { excessUpper, type Rival } from "../../bounds/progressive.ts";
+import { excessUpper } from "../../bounds/progressive.ts";
 import type { Comparison } from "../../contract/aggregate-reply.ts";
 import { quote } from "../../contract/problem.ts";
 import { argMin } from "../../numeric/vectors.ts";
-import type { PlacedBet } from "../../weights/progressive.ts";
 import { guarantee, roundedDown, roundedUp, type Terms } from "../report.ts";
 import { cappingOf, roundingAllowance, whyUnbounded } from "./certify.ts";
 import type { Estimator } from "./estimate.ts";
@@ -15,25 +14,17 @@ function certifiedExcess(study: Study, { progressive }: Fit): number | string {
   if (reason) return reason;
   if (plan.certificate !== "progressive") return 'only the "progressive" certificate gives one';
   if (!progressive) return "there are too few rows to test on";
-  const rivalOf = (candidate: number): Rival<PlacedBet> => ({
-    sum: ({ block }) => block.sums[candidate],
-    sumOfSquares: ({ block }) => block.sumsOfSquares[candidate],
-    losses() {
-      const losses = table.candidateLosses(candidate, { start: 0, end: layout.draws.count });
-      return ({ block }) => losses.subarray(block.start, block.end);
-    },
-  });
-  const rivals =
-    plan.baseline === undefined ? study.evidence.names.map((_, j) => rivalOf(j)) : [rivalOf(plan.baseline)];
+  const rivals = plan.baseline === undefined ? [...study.evidence.names.keys()] : [plan.baseline];
+  const lossesOf = (rival: number): Float64Array => table.candidateLosses(rival, { start: 0, end: layout.draws.count });
   const { delta, widen } = cappingOf(study);
-  return widen(excessUpper(progressive.game, rivals, -Math.log(delta)));
+  return widen(excessUpper(progressive.game, rivals, lossesOf, -Math.log(delta)));
 }
 
 export function compare(study: Study, fit: Fit, risks: Float64Array, estimator: Estimator, terms: Terms): Comparison {
   const { plan, layout, evidence, scoring } = study;
   const against = plan.baseline ?? argMin(risks);
   const excess = certifiedExcess(study, fit);
-  const estimate = estimator(scoring.member(against, { start: 0, end: layout.draws.count }));
+  const estimate = estimator.estimate(scoring.member(against, { start: 0, end: layout.draws.count }));
   const altered = evidence.alterations?.length ? ` (${evidence.alterations.join(" and ")} as in the blend)` : "";
   const rival = (plan.baseline === undefined ? "every single candidate" : quote(evidence.names[against])) + altered;
   const upper = typeof excess === "string" ? null : (excess + roundingAllowance(study, fit)) * layout.cap;

@@ -1,26 +1,31 @@
 import { standardDeviation } from "../../numeric/vectors.ts";
 import type { Trial } from "./fit.ts";
 
+/** Approximate, in units of the cap. */
 export interface Estimate {
   value: number;
   standardError: number;
 }
 
-/** The mean loss over the trials, less a candidate's losses on the same draws if given. Approximate, in units of the cap. */
-export type Estimator = (less?: Float64Array) => Estimate | undefined;
+/** Each draw's losses under the fits that had not seen it. */
+export class Estimator {
+  private readonly totals: Float64Array;
+  private readonly shares: Float64Array;
 
-export function estimatorOf(trials: readonly Trial[], draws: number): Estimator {
-  const [totals, shares] = [new Float64Array(draws), new Float64Array(draws)];
-  for (const { span, losses, share } of trials) {
-    for (let i = 0; i < losses.length; i++) {
-      totals[span.start + i] += share * losses[i];
-      shares[span.start + i] += share;
-    }
+  constructor(trials: readonly Trial[], draws: number) {
+    this.totals = new Float64Array(draws);
+    this.shares = new Float64Array(draws);
+    for (const trial of trials) this.add(trial);
   }
-  return (less) => {
-    const values = new Float64Array(draws);
-    let [tried, total, totalShare] = [0, 0, 0];
-    for (let draw = 0; draw < draws; draw++) {
+
+  /** Their mean, less a candidate's losses on the same draws if given. */
+  estimate(less?: Float64Array): Estimate | undefined {
+    const { totals, shares } = this;
+    const values = new Float64Array(totals.length);
+    let tried = 0;
+    let total = 0;
+    let totalShare = 0;
+    for (let draw = 0; draw < totals.length; draw++) {
       if (shares[draw] === 0) continue;
       values[tried] = totals[draw] / shares[draw] - (less ? less[draw] : 0);
       total += shares[draw] * values[tried++];
@@ -31,5 +36,13 @@ export function estimatorOf(trials: readonly Trial[], draws: number): Estimator 
       value: total / totalShare,
       standardError: standardDeviation(values.subarray(0, tried)) / Math.sqrt(tried),
     };
-  };
+  }
+
+  private add({ span, losses, share }: Trial): void {
+    const { totals, shares } = this;
+    for (let i = 0; i < losses.length; i++) {
+      totals[span.start + i] += share * losses[i];
+      shares[span.start + i] += share;
+    }
+  }
 }

@@ -3,6 +3,7 @@ import type { Workspace } from "../../numeric/workspace.ts";
 import { LINEAR_COLUMNS } from "../../weights/linear.ts";
 import { LossTable } from "../../weights/loss-table.ts";
 import { MOST_BLOCKS, MOST_ORDERS } from "../../weights/recipe.ts";
+import type { Draws } from "./draws.ts";
 import type { Evidence } from "./evidence.ts";
 import type { Layout } from "./layout.ts";
 import type { Plan } from "./plan.ts";
@@ -24,15 +25,8 @@ export function workspaceBytes(evidence: Evidence, plan: Plan): number {
   const columns = evidence.names.length + LINEAR_COLUMNS;
   const side = squareSide(Math.min(columns, 8192));
   const squares = (keepsGram(evidence, plan) ? MOST_BLOCKS + 3 : 0) + 4;
-  const vectors = columns + MOST_ORDERS + 16;
-  return (
-    8 *
-      (vectors * (cellCount(evidence) + 32) +
-        evidence.rows * evidence.cellsPerRow +
-        squares * side * side +
-        600 * side) +
-    2 ** 20
-  );
+  const tall = (columns + MOST_ORDERS + 16) * (cellCount(evidence) + 80) + evidence.rows * evidence.cellsPerRow;
+  return 8 * (tall + squares * side * side + 800 * side) + 2 ** 20;
 }
 
 function presenceOf({ names, rows, gaps }: Evidence, { draws }: Layout): (Uint8Array | undefined)[] | undefined {
@@ -46,50 +40,79 @@ function presenceOf({ names, rows, gaps }: Evidence, { draws }: Layout): (Uint8A
   return presence.some(Boolean) ? presence : undefined;
 }
 
-/** Copies the candidates' cells into the workspace, in the layout's order and in units of the cap. */
-export function loadTable(workspace: Workspace, evidence: Evidence, layout: Layout, plan: Plan): LossTable {
-  const { names, rows, cellsPerRow, outcomes, shape } = evidence;
-  const { draws } = layout;
-  const unit = layout.cap || 1;
-  const cells = cellCount(evidence);
-  const extra = hasLinearColumns(evidence, plan) ? LINEAR_COLUMNS : 0;
-  const matrix = new Matrix(workspace, cells, names.length + extra);
-  const cellWeights = shape.degree ? undefined : workspace.floats(cells);
+/** For each cell of the table: where it is among a candidate's values, and what is subtracted from it and multiplies it. */
+interface CellPlan {
+  positions: Int32Array;
+  centres: Float64Array;
+  scales: Float64Array;
+}
 
-  workspace.scoped(() => {
-    const [positions, centres, scales] = [workspace.integers(cells), workspace.zeros(cells), workspace.floats(cells)];
-    for (let draw = 0, cell = 0; draw < draws.count; draw++) {
-      const end = draws.startOf(draw + 1);
-      const weight = 1 / (unit * (end - draws.startOf(draw)));
-      const scale = shape.degree === 2 ? Math.sqrt(weight) : shape.degree ? weight : 1;
-      for (let at = draws.startOf(draw); at < end; at++) {
-        for (let part = 0; part < cellsPerRow; part++, cell++) {
-          positions[cell] = part * rows + draws.rows[at];
-          scales[cell] = scale;
-          if (outcomes) centres[cell] = outcomes[positions[cell]];
-          if (cellWeights) cellWeights[cell] = weight;
-        }
+/** A draw's loss is a mean over its rows, in units of the cap. Where the shape allows, that weight scales the cells. */
+function planCells(
+  workspace: Workspace,
+  evidence: Evidence,
+  draws: Draws,
+  unit: number,
+  cellWeights?: Float64Array,
+): CellPlan {
+  const { rows, cellsPerRow, outcomes, shape } = evidence;
+  const cells = cellCount(evidence);
+  const positions = workspace.integers(cells);
+  const centres = workspace.zeros(cells);
+  const scales = workspace.floats(cells);
+  for (let draw = 0, cell = 0; draw < draws.count; draw++) {
+    const end = draws.startOf(draw + 1);
+    const weight = 1 / (unit * (end - draws.startOf(draw)));
+    const scale = shape.degree === 2 ? Math.sqrt(weight) : shape.degree ? weight : 1;
+    for (let at = draws.startOf(draw); at < end; at++) {
+      for (let part = 0; part < cellsPerRow; part++, cell++) {
+        positions[cell] = part * rows + draws.rows[at];
+        scales[cell] = scale;
+        if (outcomes) centres[cell] = outcomes[positions[cell]];
+        if (cellWeights) cellWeights[cell] = weight;
       }
     }
-    const values = workspace.floats(rows * cellsPerRow);
-    for (let j = 0; j < names.length; j++) {
-      values.set(evidence.values(j));
-      workspace.kernels.gatherScaled(
-        values.byteOffset,
-        positions.byteOffset,
-        centres.byteOffset,
-        scales.byteOffset,
-        cells,
-        matrix.address(j),
-      );
-    }
-    if (extra) {
-      const origin = evidence.range?.[0] ?? centres[0];
-      const targets = matrix.column(names.length);
-      for (let cell = 0; cell < cells; cell++) targets[cell] = (centres[cell] - origin) * scales[cell];
-      const constants = matrix.column(names.length + 1);
-      for (let cell = 0; cell < cells; cell++) constants[cell] = Math.sqrt(unit) * scales[cell];
-    }
+  }
+  return { positions, centres, scales };
+}
+
+function writeCandidates(matrix: Matrix, evidence: Evidence, { positions, centres, scales }: CellPlan): void {
+  const { gatherScaled } = matrix.workspace.kernels;
+  const values = matrix.workspace.floats(evidence.rows * evidence.cellsPerRow);
+  for (let j = 0; j < evidence.names.length; j++) {
+    values.set(evidence.values(j));
+    gatherScaled(
+      values.byteOffset,
+      positions.byteOffset,
+      centres.byteOffset,
+      scales.byteOffset,
+      matrix.rows,
+      matrix.address(j),
+    );
+  }
+}
+
+function writeLinearColumns(matrix: Matrix, { centres, scales }: CellPlan, origin: number, width: number): void {
+  const targets = matrix.column(matrix.count - 2);
+  const constants = matrix.column(matrix.count - 1);
+  for (let cell = 0; cell < scales.length; cell++) {
+    targets[cell] = (centres[cell] - origin) * scales[cell];
+    constants[cell] = width * scales[cell];
+  }
+}
+
+/** Copies the candidates' cells into the workspace, in the layout's order and in units of the cap. */
+export function loadTable(workspace: Workspace, evidence: Evidence, layout: Layout, plan: Plan): LossTable {
+  const { names, cellsPerRow, shape, range } = evidence;
+  const { draws } = layout;
+  const unit = layout.cap || 1;
+  const extra = hasLinearColumns(evidence, plan) ? LINEAR_COLUMNS : 0;
+  const matrix = new Matrix(workspace, cellCount(evidence), names.length + extra);
+  const cellWeights = shape.degree ? undefined : workspace.floats(matrix.rows);
+  workspace.scoped(() => {
+    const cells = planCells(workspace, evidence, draws, unit, cellWeights);
+    writeCandidates(matrix, evidence, cells);
+    if (extra) writeLinearColumns(matrix, cells, range?.[0] ?? cells.centres[0], Math.sqrt(unit));
   });
 
   const isPlain = cellsPerRow === 1 && !draws.starts;

@@ -1,6 +1,8 @@
 // AssemblyScript. Kernels take byte addresses into memory that ../workspace.ts lays out, and allocate nothing.
+
+export * from "./combine";
+export * from "./gram";
 export * from "./hash";
-export * from "./matrix";
 export * from "./max-plus";
 export * from "./pairwise-descent";
 export * from "./signed-sums";
