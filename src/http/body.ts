@@ -1,6 +1,7 @@
 import type { IncomingMessage } from "node:http";
 import { counted, Problem, tooLarge } from "../contract/problem.ts";
 import type { Claim } from "./budget.ts";
+import type { SpareBuffer } from "./spare-buffer.ts";
 
 export const hungUp = (): Problem => new Problem(499, "The client closed the connection.");
 
@@ -8,14 +9,19 @@ export const hungUp = (): Problem => new Problem(499, "The client closed the con
  * Reads a body into one buffer of its own, which a thread can take over without a copy. After a refusal the rest is
  * read and dropped, since many clients look at no reply until they have sent everything.
  */
-export function readBody(message: IncomingMessage, limit: number, claim: Claim): Promise<Uint8Array> {
+export function readBody(
+  message: IncomingMessage,
+  limit: number,
+  claim: Claim,
+  spare: SpareBuffer,
+): Promise<Uint8Array> {
   function allocate(needed: number, wanted: number): Uint8Array {
     if (needed > limit) {
       throw tooLarge(`The body is over the limit of ${counted(limit, "byte")}. Send fewer rows or columns.`);
     }
     const size = Math.min(wanted, limit);
     claim.growTo(size);
-    return new Uint8Array(size);
+    return spare.take(size);
   }
 
   return new Promise((resolve, reject) => {

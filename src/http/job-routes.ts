@@ -6,6 +6,7 @@ import { MIB, type Settings } from "../settings.ts";
 import { requireKey } from "./auth.ts";
 import { hungUp, readBody } from "./body.ts";
 import type { ByteBudget } from "./budget.ts";
+import { SpareBuffer } from "./spare-buffer.ts";
 
 interface Services {
   settings: Settings;
@@ -22,6 +23,7 @@ function hangUpSignal({ raw }: FastifyReply): AbortSignal {
 /** Every `POST /v1/<name>`. This thread only carries bytes; a worker parses, validates and computes. */
 export function addJobRoutes(app: FastifyInstance, { settings, pool, budget }: Services): void {
   const limits: Limits = { bodyBytes: settings.MAX_BODY_MIB * MIB, cells: settings.MAX_CELLS, work: settings.MAX_WORK };
+  const spare = new SpareBuffer();
   const onRequest = settings.API_KEYS ? [requireKey(settings.API_KEYS.split(","))] : [];
 
   async function answer(route: RouteName, { raw, headers, url }: FastifyRequest, reply: FastifyReply): Promise<Buffer> {
@@ -30,14 +32,15 @@ export function addJobRoutes(app: FastifyInstance, { settings, pool, budget }: S
     try {
       const job = {
         route,
-        body: await readBody(raw, limits.bodyBytes, claim),
+        body: await readBody(raw, limits.bodyBytes, claim, spare),
         query: url.replace(/^[^?]*\??/, ""),
         contentType: headers["content-type"],
         contentEncoding: headers["content-encoding"],
         accept: headers.accept,
         limits,
       };
-      const { contentType, body } = await pool.run(job, cancelled);
+      const { contentType, body, spent } = await pool.run(job, cancelled);
+      if (spent) spare.keep(spent);
       // A client that stops reading must not hold its reply in memory for ever.
       raw.socket.setTimeout?.(1000 * settings.TRANSFER_SECONDS);
       reply.type(contentType);

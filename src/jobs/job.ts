@@ -16,7 +16,12 @@ export interface Job {
 export interface Encoded {
   contentType: string;
   body: Uint8Array;
+  /** The memory of the request's body, handed back to take another. */
+  spent?: ArrayBuffer;
 }
+
+/** Fresh memory takes longer to touch than a body takes to arrive, so one buffer of a middling size is kept. */
+export const isWorthReusing = (bytes: number): boolean => bytes > 4 * 2 ** 20 && bytes <= 64 * 2 ** 20;
 
 /** What a worker hands back. A `Problem` would lose its class and status on the way between threads. */
 export type Outcome = Encoded | { status: number; detail: string };

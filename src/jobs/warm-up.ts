@@ -3,7 +3,7 @@ import { DEFAULT_LIMITS } from "../contract/limits.ts";
 import { Random } from "../numeric/random.ts";
 import { runJob } from "./run.ts";
 
-const [ROWS, CANDIDATES, ROUNDS] = [400, 12, 12];
+const [ROWS, CANDIDATES, ROUNDS] = [600, 16, 30];
 
 /** One default blend in each common format: its content type, query and body. */
 function sampleRequests(): [string, string, Uint8Array][] {

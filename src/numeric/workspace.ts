@@ -9,7 +9,7 @@ const PAGE_BYTES = 2 ** 16;
 const ADDRESSABLE_BYTES = 2 ** 32 - PAGE_BYTES;
 // The kernels' own constants live in the first page.
 const RESERVED_BYTES = PAGE_BYTES;
-const KEPT_BYTES = 192 * 2 ** 20;
+export const KEPT_BYTES = 192 * 2 ** 20;
 
 /**
  * Memory that the SIMD kernels can reach, handed out like a stack. It never grows, since growing would detach every
