@@ -8,7 +8,7 @@ import { Problem } from "../../src/contract/problem.ts";
 import { CSV_EXAMPLES, JSON_EXAMPLES } from "../../src/http/openapi/examples.ts";
 import { runJob } from "../../src/jobs/run.ts";
 import { validate } from "../../src/jobs/validate.ts";
-import { aggregate, call } from "../support/call.ts";
+import { aggregate, call, refusal } from "../support/call.ts";
 import { allowedBy, damaged, variantOf } from "./arbitraries.ts";
 
 const OPTIONS = { numRuns: Number(process.env.FUZZ_RUNS ?? 80), seed: Number(process.env.FUZZ_SEED ?? 1) };
@@ -70,4 +70,16 @@ test.each(tables)("a damaged %s is read or refused", (name, bytes) => {
       reply.then(({ body }) => JSON.parse(new TextDecoder().decode(body))),
     );
   });
+});
+
+test("a damaged zstd block is refused", async () => {
+  const body = new Uint8Array(readFileSync("test/fixtures/damaged-zstd.arrow"));
+  const job = {
+    route: "aggregate",
+    body,
+    query: "",
+    contentType: "application/vnd.apache.arrow.stream",
+    limits: LIMITS,
+  };
+  expect(await refusal(runJob(job))).toEqual({ status: 400, detail: expect.stringContaining("a packed block") });
 });
