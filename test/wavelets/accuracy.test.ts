@@ -131,7 +131,7 @@ describe("density", () => {
     const at = grid(100, -4, 4);
     const truth = at.map((point) => Math.exp(-(point ** 2) / 2) / Math.sqrt(2 * Math.PI));
     const errors = await Promise.all(
-      times(6, async (k) => squaredError(await heightsAt([...noise(`few ${k}`, 40)], at), truth)),
+      times(60, async (k) => squaredError(await heightsAt([...noise(`few ${k}`, 40)], at), truth)),
     );
     // The best Gaussian kernel estimate has an integrated squared error of 0.010.
     expect(8 * average(errors)).toBeLessThan(0.015);

@@ -88,9 +88,9 @@ describe.each(["adaptive", "split"])("the %s recipe's bounds", (recipe) => {
 
 it("tests each row once, never on a fit that saw it, and never the two that set the cap", () => {
   const rows = { x: Float64Array.from(times(23, (i) => i)), y: Float64Array.from(times(23, (i) => (7 * i + 3) % 23)) };
-  const extremes = extremeRows(rows.y, new Random(1, "extremes"));
+  const extremes = extremeRows(rows.y, Int32Array.from(rows.x.keys()), new Random(1, "extremes"));
   expect(extremes.map((row) => rows.y[row])).toEqual([0, 22]);
-  const folds = dealFolds(rows, extremes, new Random(1, "folds"));
+  const folds = dealFolds(rows, Int32Array.from(rows.x.keys()), extremes, new Random(1, "folds"));
   for (const { training, tested } of folds) expect(Float64Array.of(...training.x, ...tested.x).sort()).toEqual(rows.x);
   const tested = folds.flatMap((fold) => [...fold.tested.x]);
   expect(Float64Array.of(...tested, ...extremes).sort()).toEqual(rows.x);

@@ -4,7 +4,7 @@ import { mean } from "../../numeric/vectors.ts";
 import { withWorkspace } from "../../numeric/workspace.ts";
 import { noRademacher, rademacherReport, riskReport } from "../report.ts";
 import { advise } from "./advice.ts";
-import { certify, localBounds, roundingAllowance } from "./certify.ts";
+import { allowanceFor, certify, localBounds } from "./certify.ts";
 import { compare } from "./comparison.ts";
 import { candidateReports } from "./diagnostics.ts";
 import { Estimator } from "./estimate.ts";
@@ -39,7 +39,7 @@ function runStudy(study: Study): Blend {
 
   const { cap } = layout;
   const toUser = (loss: number): number => (evidence.leastLoss ?? 0) + loss * cap;
-  const allowance = roundingAllowance(study, fit);
+  const allowance = allowanceFor(study, fit);
   const boundToUser = (bound: number): number => toUser(Math.min(1, bound + allowance));
   const terms = termsOf(study);
   const estimator = new Estimator(fit.trials, layout.draws.count);

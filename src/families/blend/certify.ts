@@ -3,6 +3,7 @@ import { type Capping, cappedLogConfidence, capping } from "../../bounds/capped.
 import { finiteClass } from "../../bounds/finite-class.ts";
 import { progressiveUpper } from "../../bounds/progressive.ts";
 import { mixRademacher, type RademacherBounds, rademacherBounds } from "../../bounds/rademacher.ts";
+import { roundingAllowance } from "../../bounds/rounding.ts";
 import { meanUpper, uniformUpper } from "../../bounds/uniform.ts";
 import type { CertificateName } from "../../contract/aggregate-request.ts";
 import { Random } from "../../numeric/random.ts";
@@ -24,19 +25,14 @@ export function whyUnbounded({ plan, layout }: Study): string | undefined {
   return undefined;
 }
 
-/**
- * The table holds exact residuals, but a served prediction is rounded to a double. This is the most that can add to a loss;
- * it shows only when y is some 10¹² times its errors.
- */
-export function roundingAllowance({ evidence, layout, table }: Study, { weights }: Fit): number {
-  const { outcomes, observed, range, shape, decisions } = evidence;
+export function allowanceFor({ evidence, layout, table }: Study, { weights }: Fit): number {
+  const { outcomes, observed, range, shape, decisions, roundings = 1 } = evidence;
   if (!outcomes || !shape.degree || decisions) return 0;
   const magnitude = range
     ? Math.max(-range[0], range[1])
     : observed.reduce((largest, row) => Math.max(largest, Math.abs(outcomes[row])), 0);
-  const roundings = weights.length > table.count ? weights.length * sum(weights.map(Math.abs)) : 0.5;
-  const error = (Number.EPSILON * magnitude * roundings) / layout.cap ** (1 / shape.degree);
-  return (1 + error) ** shape.degree - 1;
+  const linearRoundings = weights.length > table.count ? 2 * weights.length * sum(weights.map(Math.abs)) : 0;
+  return roundingAllowance(magnitude, roundings + linearRoundings, layout.cap, shape.degree);
 }
 
 /** Bounds the mean of one predictor's losses on draws that played no part in making it. */

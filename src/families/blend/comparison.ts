@@ -3,7 +3,7 @@ import type { Comparison } from "../../contract/aggregate-reply.ts";
 import { quote } from "../../contract/problem.ts";
 import { argMin } from "../../numeric/vectors.ts";
 import { guarantee, roundedDown, roundedUp, type Terms } from "../report.ts";
-import { cappingOf, roundingAllowance, whyUnbounded } from "./certify.ts";
+import { allowanceFor, cappingOf, whyUnbounded } from "./certify.ts";
 import type { Estimator } from "./estimate.ts";
 import type { Fit } from "./fit.ts";
 import type { Study } from "./study.ts";
@@ -27,7 +27,7 @@ export function compare(study: Study, fit: Fit, risks: Float64Array, estimator: 
   const estimate = estimator.estimate(scoring.member(against, { start: 0, end: layout.draws.count }));
   const altered = evidence.alterations?.length ? ` (${evidence.alterations.join(" and ")} as in the blend)` : "";
   const rival = (plan.baseline === undefined ? "every single candidate" : quote(evidence.names[against])) + altered;
-  const upper = typeof excess === "string" ? null : (excess + roundingAllowance(study, fit)) * layout.cap;
+  const upper = typeof excess === "string" ? null : (excess + allowanceFor(study, fit)) * layout.cap;
   const claim = (bound: number): string =>
     bound < 0
       ? `is below that of ${rival} by at least ${roundedDown(-bound)}`

@@ -47,6 +47,8 @@ export interface Evidence {
   shared?: Float64Array;
   /** The limits that the served blend is clipped to. */
   range?: [number, number];
+  /** How often a served prediction is rounded at the full size of y. Default 1. */
+  roundings?: number;
   /** How the candidates were changed in ways that could raise their loss, such as "floored". */
   alterations?: string[];
   /** The rows on which a candidate's value had to be filled in. */

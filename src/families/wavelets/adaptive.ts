@@ -1,5 +1,6 @@
 import { capping } from "../../bounds/capped.ts";
 import { mixRademacher } from "../../bounds/rademacher.ts";
+import { roundingAllowance } from "../../bounds/rounding.ts";
 import { DEFAULT_DELTA, DEFAULT_DRAWS } from "../../contract/building-blocks.ts";
 import { checkWork, type Limits } from "../../contract/limits.ts";
 import { counted, unprocessable } from "../../contract/problem.ts";
@@ -7,7 +8,7 @@ import { Random } from "../../numeric/random.ts";
 import { mean, standardDeviation, sum } from "../../numeric/vectors.ts";
 import { refuseUnused } from "../family.ts";
 import { INDEPENDENT_ROWS, noRademacher, rademacherReport, riskReport, type Terms } from "../report.ts";
-import { type Curve, type CurveBlend, mixCurves } from "./curve.ts";
+import { type Curve, type CurveBlend, mixCurves, roundingsOfBlend } from "./curve.ts";
 import { fitDensity } from "./density.ts";
 import { blendOf, candidatesOf, dealFolds, extremeRows, FOLDS, testFold } from "./folds.ts";
 import { lossesOf, type Rows } from "./losses.ts";
@@ -57,12 +58,12 @@ function fitOnce(request: WaveletRequest, sample: Sample, reason: string, terms:
 
 /** The loss is convex, so the risk of the average of the folds' curves is at most the average of their bounds. */
 function fitByFolds(request: WaveletRequest, sample: Sample, uncapped: Terms): Outcome {
-  const { y, seed } = sample;
-  const setAside = y && !request.range ? extremeRows(y, new Random(seed, "extremes")) : [];
+  const { y, seed, fileOrder } = sample;
+  const setAside = y && !request.range ? extremeRows(y, fileOrder, new Random(seed, "extremes")) : [];
   const range: [number, number] | undefined = y && (request.range ?? [y[setAside[0]], y[setAside[1]]]);
   const { delta, widen } = capping(sample.x.length, setAside.length, uncapped.delta);
   const foldTerms = { range, delta: delta / FOLDS, signVectors: request.draws ?? DEFAULT_DRAWS };
-  const folds = dealFolds(sample, setAside, new Random(seed, "folds"));
+  const folds = dealFolds(sample, fileOrder, setAside, new Random(seed, "folds"));
   const fits = folds.map(({ training }, k) => fitRows(training, { ...request, range }, sample, `fit ${k}`));
   const tests = folds.map(({ tested }, k) => testFold(fits[k], tested, foldTerms, new Random(seed, `signs ${k}`)));
 
@@ -70,7 +71,10 @@ function fitByFolds(request: WaveletRequest, sample: Sample, uncapped: Terms): O
   const [least, width] = [mean(tests.map((test) => test.range.least)), mean(tests.map((test) => test.range.width))];
   const parts = tests.map((test) => ({ weight: test.range.width / width / FOLDS, value: test.rademacher }));
   const capWidth = range ? (range[1] - range[0]) ** 2 : width;
-  const toUser = (bound: number): number => least + capWidth * widen((bound * width) / capWidth);
+  const roundings = roundingsOfBlend(fits[0].names.length + FOLDS);
+  const allowance = range ? roundingAllowance(Math.max(-range[0], range[1]), roundings, capWidth, 2) : 0;
+  const toUser = (bound: number): number =>
+    least + capWidth * Math.min(1, widen((bound * width) / capWidth) + allowance);
   const terms: Terms = { ...uncapped, scope: setAside.length > 0 ? "capped" : "full", cap: least + capWidth };
   const rademacher = rademacherReport(mixRademacher(parts), toUser, width, terms);
   const byFolds = toUser(sum(tests.map((test, k) => parts[k].weight * test.upper)));

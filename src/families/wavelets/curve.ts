@@ -2,6 +2,9 @@ import type { Note } from "../../contract/building-blocks.ts";
 import type { WaveletFamily } from "../../contract/families/wavelet.ts";
 import { addScaled, clamp, countAtMost, distinct } from "../../numeric/vectors.ts";
 
+/** At most how often a blend of so many curves is rounded at its full height, from the fit to a prediction. */
+export const roundingsOfBlend = (curves: number): number => 2 * curves + 8;
+
 export type Task = WaveletFamily["task"];
 
 /** Straight lines between strictly ascending knots. Beyond them a regression curve is level, and a density is 0. */

@@ -21,8 +21,8 @@ export const blendOf = ({ knots, heights, weights }: Pick<CurveBlend, "knots" | 
 });
 
 /** A row with the smallest y and one with the largest, each uniformly among its ties. y is not constant. */
-export function extremeRows(y: Float64Array, random: Random): number[] {
-  const order = random.shuffle(indices(y.length));
+export function extremeRows(y: Float64Array, fileOrder: Int32Array, random: Random): number[] {
+  const order = random.shuffle(fileOrder.slice());
   let [lowest, highest] = [order[0], order[0]];
   for (const row of order) {
     if (y[row] < y[lowest]) lowest = row;
@@ -32,10 +32,15 @@ export function extremeRows(y: Float64Array, random: Random): number[] {
 }
 
 /** Deals the rows into folds at random. Those `setAside` train every fit and test none. */
-export function dealFolds(rows: Rows, setAside: readonly number[], random: Random): { training: Rows; tested: Rows }[] {
+export function dealFolds(
+  rows: Rows,
+  fileOrder: Int32Array,
+  setAside: readonly number[],
+  random: Random,
+): { training: Rows; tested: Rows }[] {
   const all = indices(rows.x.length);
   const foldOf = new Int8Array(all.length).fill(NEVER_TESTED);
-  const dealt = random.shuffle(all.filter((row) => !setAside.includes(row)));
+  const dealt = random.shuffle(fileOrder.filter((row) => !setAside.includes(row)));
   for (let i = 0; i < dealt.length; i++) foldOf[dealt[i]] = i % FOLDS;
   const where = (keep: (fold: number) => boolean): Rows =>
     pick(

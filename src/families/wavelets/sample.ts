@@ -36,6 +36,8 @@ export interface Sample {
   x: Float64Array;
   /** Absent for a density. */
   y?: Float64Array;
+  /** The rows as they stood in the file. Splits start from this, since one seed would always pick the same ranks of x. */
+  fileOrder: Int32Array;
   /** Every x as it was sent. */
   sent: Float64Array;
   domain: Domain;
@@ -84,6 +86,12 @@ function sortedByX(x: Float64Array, rows: Int32Array, random: Random): Int32Arra
   return sorted;
 }
 
+function fileOrderOf(sortedRows: Int32Array, sentRows: number): Int32Array {
+  const places = new Int32Array(sentRows).fill(-1);
+  for (let place = 0; place < sortedRows.length; place++) places[sortedRows[place]] = place;
+  return places.filter((place) => place >= 0);
+}
+
 const DECLARED_FIXED = "`design` is `fixed`: rows that were chosen are not an independent sample";
 const SEEMS_FIXED =
   "x is evenly spaced, so it seems chosen rather than drawn, and such rows are not an independent sample (if x was drawn at random, set `design` to `random`)";
@@ -108,10 +116,11 @@ function readRegression(request: WaveletRequest, sent: Float64Array): Sample {
   const [x, y] = [gather(sent, rows), gather(targets, rows)];
   checkMagnitude(y, "samples.y");
   const unlabelled = sent.length - x.length;
-  const seemsFixed = request.design === undefined && isRegular(unlabelled > 0 ? sent.toSorted() : x);
+  const seemsFixed = request.design === undefined && (isRegular(x) || (unlabelled > 0 && isRegular(sent.toSorted())));
   return {
     x,
     y,
+    fileOrder: fileOrderOf(rows, sent.length),
     sent,
     domain: [-Infinity, Infinity],
     seed,
@@ -134,7 +143,9 @@ function readDensity(request: WaveletRequest, sent: Float64Array): Sample {
   const domain = [request.family.domain?.[0] ?? -Infinity, request.family.domain?.[1] ?? Infinity] as const;
   if (domain.every(Number.isFinite)) checkInterval(domain, "family.domain");
   checkWithin(sent, "samples.x", domain, "family.domain");
-  const x = sent.toSorted();
+  const seed = request.seed ?? seedOf([sent]);
+  const rows = sortedByX(sent, indices(sent.length), new Random(seed, "ties"));
+  const x = gather(sent, rows);
   if (x[0] === x[x.length - 1]) {
     throw unprocessable(
       `Every value of samples.x is ${x[0]}, and a single point has no density. Send values that vary.`,
@@ -142,9 +153,10 @@ function readDensity(request: WaveletRequest, sent: Float64Array): Sample {
   }
   return {
     x,
+    fileOrder: fileOrderOf(rows, sent.length),
     sent,
     domain,
-    seed: request.seed ?? seedOf([sent]),
+    seed,
     fixedDesign: request.design === "fixed" ? DECLARED_FIXED : undefined,
     description: "mean of ∫f² − 2·f(x) (its integrated squared error, less a constant)",
     assumptions: [],

@@ -7,7 +7,7 @@ import { dot, indices, mean } from "../../numeric/vectors.ts";
 import { blend } from "../blend/blend.ts";
 import type { Evidence } from "../blend/evidence.ts";
 import { lossEvidence } from "../blend/loss-choice.ts";
-import { evaluate, hatIntegrals } from "./curve.ts";
+import { evaluate, hatIntegrals, roundingsOfBlend } from "./curve.ts";
 import { blendOf, candidatesOf, pick } from "./folds.ts";
 import { densityLossRange, lossesOf, type Rows } from "./losses.ts";
 import type { Outcome, Sample, WaveletRequest } from "./sample.ts";
@@ -30,7 +30,7 @@ function setAside(sample: Sample, share: number | undefined): { building: Rows; 
       `The \`split\` recipe sets aside ${held} of ${counted(rows, "row")}, and needs ${FEWEST_TO_BUILD} more to build on. Send more rows, lower \`holdoutShare\` or use the \`adaptive\` recipe.`,
     );
   }
-  const order = new Random(sample.seed, "split").shuffle(indices(rows));
+  const order = new Random(sample.seed, "split").shuffle(sample.fileOrder.slice());
   return { heldOut: pick(sample, order.slice(0, held).sort()), building: pick(sample, order.slice(held).sort()) };
 }
 
@@ -40,7 +40,14 @@ function evidenceOf(candidates: Candidates, { x, y }: Rows, request: WaveletRequ
   const { description, assumptions } = sample;
   if (y) {
     const values = (k: number): Float64Array => evaluate(curves[k], "regression", x);
-    return { ...rows, ...lossEvidence("squared", request, 0), assumptions, values, outcomes: y };
+    return {
+      ...rows,
+      ...lossEvidence("squared", request, 0),
+      assumptions,
+      values,
+      outcomes: y,
+      roundings: roundingsOfBlend(curves.length),
+    };
   }
   const { least, width } = densityLossRange(curves);
   const products = curves.map(hatIntegrals).flatMap((hats) => curves.map((other) => dot(hats, other.y)));
