@@ -1,3 +1,4 @@
+import { zeros } from "./vectors.ts";
 import type { Workspace } from "./workspace.ts";
 
 /** ½·w'Hw + linear'w, with H = scale·Σ squares + diag(ridge). An infinite linear term bars its entry. */
@@ -41,6 +42,8 @@ export function descendOnSimplex(
       smallestGain,
       mostSteps,
     );
-    return vectors.slice(0, start.length);
+    const weights = zeros(start.length);
+    for (let j = 0; j < weights.length; j++) weights[j] = vectors[j];
+    return weights;
   });
 }

@@ -1,3 +1,18 @@
+const SLAB_LENGTH = 2 ** 14;
+let slab = new ArrayBuffer(8 * SLAB_LENGTH);
+let slabUsed = 0;
+
+/** A new vector. Short ones are cut from a shared slab, since a buffer of their own costs more than their arithmetic. */
+export function zeros(length: number): Float64Array {
+  if (length > SLAB_LENGTH / 16) return new Float64Array(length);
+  if (slabUsed + length > SLAB_LENGTH) {
+    slab = new ArrayBuffer(8 * SLAB_LENGTH);
+    slabUsed = 0;
+  }
+  slabUsed += length;
+  return new Float64Array(slab, 8 * (slabUsed - length), length);
+}
+
 export function sum(values: ArrayLike<number>): number {
   let total = 0;
   for (let i = 0; i < values.length; i++) total += values[i];

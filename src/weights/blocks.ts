@@ -1,5 +1,5 @@
 import { squareSide } from "../numeric/matrix.ts";
-import { addScaled } from "../numeric/vectors.ts";
+import { addScaled, zeros } from "../numeric/vectors.ts";
 import { type LossTable, lengthOf, type Span } from "./loss-table.ts";
 
 /** Consecutive draws, with every candidate's totals over them. */
@@ -48,7 +48,7 @@ export const drawsIn = (blocks: readonly Span[]): number => blocks.reduce((total
 
 /** Each candidate's mean loss over the blocks. */
 export function risksOn(blocks: readonly Block[]): Float64Array {
-  const risks = new Float64Array(blocks[0].sums.length);
+  const risks = zeros(blocks[0].sums.length);
   for (const block of blocks) addScaled(risks, 1, block.sums);
   const draws = drawsIn(blocks);
   for (let j = 0; j < risks.length; j++) risks[j] /= draws;

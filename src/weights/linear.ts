@@ -3,7 +3,7 @@
 // coefficients are the weights, then Σ weights − 1, then the intercept.
 import { Cholesky } from "../numeric/cholesky.ts";
 import { squareSide } from "../numeric/matrix.ts";
-import { addScaled, argMax, clamp, dot, sum } from "../numeric/vectors.ts";
+import { addScaled, argMax, clamp, dot, sum, zeros } from "../numeric/vectors.ts";
 import type { Block } from "./blocks.ts";
 import type { LossTable, Span } from "./loss-table.ts";
 import type { Training } from "./objective.ts";
@@ -31,7 +31,7 @@ class Moments {
     this.side = squareSide(table.matrix.count);
     this.targetRow = this.row(count);
     const constantRow = this.row(count + 1);
-    const errorRow = new Float64Array(this.side);
+    const errorRow = zeros(this.side);
     for (let j = 0; j < count; j++) if (convex[j] > 0) addScaled(errorRow, -convex[j], this.row(j));
     this.draws = constantRow[count + 1];
     this.means = convex.map((_, j) => (constantRow[j] + constantRow[count]) / this.draws);
@@ -49,8 +49,9 @@ class Moments {
   }
 
   private row(index: number): Float64Array {
-    const row = new Float64Array(this.side);
-    for (const { gram } of this.blocks) if (gram) addScaled(row, 1, gram.subarray(index * this.side));
+    const row = zeros(this.side);
+    for (const { gram } of this.blocks)
+      if (gram) for (let k = 0; k < row.length; k++) row[k] += gram[index * row.length + k];
     return row;
   }
 }

@@ -1,5 +1,5 @@
 import { Matrix, squareSide } from "../numeric/matrix.ts";
-import { addScaled, dot } from "../numeric/vectors.ts";
+import { addScaled, dot, zeros } from "../numeric/vectors.ts";
 import { lengthOf, type Span } from "./loss-table.ts";
 import type { Objective, Training } from "./objective.ts";
 
@@ -67,8 +67,8 @@ export class LocalModel {
   /** The gradient of the terms that do not depend on the cells. */
   penaltyGradient(weights: Float64Array): Float64Array {
     const { costs, ridge, blendShare } = this.objective;
-    const gradient = new Float64Array(weights.length);
-    for (let j = 0; j < weights.length; j++) gradient[j] = costs[j] + 2 * ridge[j] * weights[j];
+    const gradient = zeros(weights.length);
+    for (let j = 0; j < weights.length; j++) gradient[j] = costs[j] + ridge[j] * weights[j];
     if (this.training.table.contents.shared)
       addScaled(gradient, 2 * blendShare, this.training.table.sharedTimes(weights));
     return gradient;
@@ -176,7 +176,7 @@ export function workingSet(weights: Float64Array, gradient: Float64Array, limit:
 
 /** Spreads values on the listed columns over all of them. */
 export function scatter(values: ArrayLike<number>, columns: readonly number[], count: number): Float64Array {
-  const all = new Float64Array(count);
+  const all = zeros(count);
   for (let k = 0; k < columns.length; k++) all[columns[k]] = values[k];
   return all;
 }

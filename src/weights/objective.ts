@@ -1,3 +1,4 @@
+import { zeros } from "../numeric/vectors.ts";
 import { type Block, drawsIn, risksOn } from "./blocks.ts";
 import type { LossTable } from "./loss-table.ts";
 
@@ -11,7 +12,7 @@ export interface Training {
   risks: Float64Array;
 }
 
-/** blendShare·A_n(f_w) + Σ costs_j·w_j + Σ ridge_j·w_j², over the simplex. An infinite cost bars its candidate. */
+/** blendShare·A_n(f_w) + Σ costs_j·w_j + ½·Σ ridge_j·w_j², over the simplex. An infinite cost bars its candidate. */
 export interface Objective {
   blendShare: number;
   costs: Float64Array;
@@ -35,17 +36,17 @@ export function trainingOn(
 
 /** (1 − ν)·A_n(f_w) + ν·Σ w_j·A_n(f_j) + penalty·Σ w_j²/(M·π_j). Under a uniform prior that is penalty·Σ w_j². */
 export function objectiveOf({ risks, prior }: Training, nu: number, penalty = 0): Objective {
-  const costs = new Float64Array(risks.length);
-  const ridge = new Float64Array(risks.length);
+  const costs = zeros(risks.length);
+  const ridge = zeros(risks.length);
   for (let j = 0; j < risks.length; j++) {
     costs[j] = risks[j] === Infinity ? Infinity : nu * risks[j];
-    ridge[j] = risks[j] === Infinity ? 0 : penalty / Math.max(risks.length * prior[j], 1e-100);
+    ridge[j] = risks[j] === Infinity ? 0 : (2 * penalty) / Math.max(risks.length * prior[j], 1e-100);
   }
   return { blendShare: 1 - nu, costs, ridge };
 }
 
 export function allOn(candidate: number, count: number): Float64Array {
-  const weights = new Float64Array(count);
+  const weights = zeros(count);
   weights[candidate] = 1;
   return weights;
 }

@@ -60,7 +60,7 @@ function newton(
       const side = squareSide(columns.length);
       const hessian = model.hessian(columns, cells, workspace.floats(side * side), Math.max(HESSIAN_CELLS, 4 * side));
       const start = gather(weights, columns);
-      const ridge = gather(objective.ridge, columns).map((term) => 2 * term);
+      const ridge = gather(objective.ridge, columns);
       const linear = start.map(
         (weight, k) => gradient[columns[k]] - ridge[k] * weight - dot(start, hessian.subarray(k * side)),
       );
@@ -82,14 +82,13 @@ function newton(
  */
 export function solveQuickly(training: Training, objective: Objective, warm?: Float64Array): Float64Array {
   const { table, blocks, risks, draws } = training;
-  const { costs, blendShare } = objective;
+  const { costs, ridge, blendShare } = objective;
   const best = argMin(risks);
   const isUsable = warm?.every((weight, j) => weight === 0 || costs[j] < Infinity);
   const start = warm && isUsable ? warm : allOn(best, table.count);
   const smallestGain = (NEGLIGIBLE * risks[best]) / draws;
   if (blocks[0].gram) {
-    const squares = blocks.flatMap((block) => block.gram ?? []);
-    const ridge = objective.ridge.map((term) => 2 * term);
+    const squares = blocks.map((block) => block.gram as Float64Array);
     const quadratic = {
       squares,
       side: squareSide(table.matrix.count),

@@ -1,6 +1,6 @@
 // The free choices of the progressive method. Any values give a valid bound, as long as a stage sees only its own training
 // draws; these were chosen for accuracy and tightness together.
-import { addScaled, argMin } from "../numeric/vectors.ts";
+import { addScaled, argMin, zeros } from "../numeric/vectors.ts";
 import { type Objective, objectiveOf, type Training } from "./objective.ts";
 
 export const MOST_BLOCKS = 16;
@@ -27,10 +27,10 @@ export interface StagePlan {
  * scale: it was picked for being low, and when errors are rare it is often 0.
  */
 function typicalLoss({ risks, blocks, draws }: Training): { risk: number; variance: number } {
-  const squares = new Float64Array(risks.length);
+  const squares = zeros(risks.length);
   for (const block of blocks) addScaled(squares, 1, block.sumsOfSquares);
   const least = risks[argMin(risks)];
-  const ranked = new Float64Array(risks.length).fill(Infinity);
+  const ranked = zeros(risks.length).fill(Infinity);
   let contenders = 0;
   for (let j = 0; j < risks.length; j++) {
     if (risks[j] - (CONTENDER_STANDARD_ERRORS * Math.sqrt(squares[j])) / draws <= least)

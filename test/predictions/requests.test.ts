@@ -121,7 +121,7 @@ describe("a reply explains itself", () => {
 
   test("with a comparison, and the candidate that makes another redundant", async () => {
     const reply = await aggregate(supplied(y, candidates, { range: [0, 1] }));
-    expect(reply.comparison.statement).toMatch(/is below that of every single candidate by at least 0\.00/);
+    expect(reply.comparison.statement).toMatch(/is below that of the truly best candidate by at least 0\.00/);
     expect(reply.comparison.estimate).toBeCloseTo(-0.04 / 6, 3);
     expect([reply.candidates.worse.redundantWith, reply.candidates.a.redundantWith]).toEqual(["a", undefined]);
     expect(reply.candidates.a.weightSpread).toBeGreaterThan(0);

@@ -26,12 +26,12 @@ export function compare(study: Study, fit: Fit, risks: Float64Array, estimator: 
   const excess = certifiedExcess(study, fit);
   const estimate = estimator.estimate(scoring.member(against, { start: 0, end: layout.draws.count }));
   const altered = evidence.alterations?.length ? ` (${evidence.alterations.join(" and ")} as in the blend)` : "";
-  const rival = (plan.baseline === undefined ? "every single candidate" : quote(evidence.names[against])) + altered;
+  const rival = (plan.baseline === undefined ? "the truly best candidate" : quote(evidence.names[against])) + altered;
   const upper = typeof excess === "string" ? null : (excess + allowanceFor(study, fit)) * layout.cap;
   const claim = (bound: number): string =>
     bound < 0
       ? `is below that of ${rival} by at least ${roundedDown(-bound)}`
-      : `is above that of ${rival} by at most ${roundedUp(bound)}`;
+      : `exceeds that of ${rival} by at most ${roundedUp(bound)}`;
   const certified = upper === null ? `No comparison is certified, because ${excess}.` : guarantee(terms, claim(upper));
   return {
     against: evidence.names[against],
