@@ -15,7 +15,7 @@ const KEPT_BYTES = 256 * 2 ** 20;
 let kept: Decoder | undefined;
 
 /** An instance that only the caller holds, since WebAssembly memory is given back only with its instance. */
-function newDecoder(): Decoder {
+export function newDecoder(): Decoder {
   const require = createRequire(import.meta.url);
   const path = require.resolve("parquet-wasm/node");
   const decoder = require(path);

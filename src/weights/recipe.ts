@@ -4,8 +4,8 @@ import { addScaled, argMin, zeros } from "../numeric/vectors.ts";
 import { type Objective, objectiveOf, type Training } from "./objective.ts";
 
 export const MOST_BLOCKS = 16;
-/** Each order starts at another block. Twice as many gain under 1% in accuracy. */
-export const MOST_ORDERS = 8;
+/** Each order starts at another block. More would cut the excess risk by about 1%, at a price in time. */
+export const MOST_ORDERS = 5;
 const STAGES = [1, 2, 3, 4, 6, 8, 10, 13];
 
 const HIGHEST_STAKE = 0.999;

@@ -56,7 +56,7 @@ test.each([
       method,
     );
     const testing = (stages) => stages.filter(({ tested }) => tested.includes(changed));
-    expect(testing(before).length).toBeGreaterThan(6);
+    expect(testing(before).length).toBeGreaterThan(3);
     expect(testing(after)).toEqual(testing(before));
     expect(after).not.toEqual(before);
   }
