@@ -1,4 +1,4 @@
-ARG BASE_IMAGE=docker.io/library/node:26-slim
+ARG BASE_IMAGE=node:26-slim
 
 FROM ${BASE_IMAGE} AS build
 WORKDIR /app

@@ -17,7 +17,7 @@ services:
   # docker compose --profile replicas up proxy
   proxy:
     profiles: [replicas]
-    image: docker.io/nginxinc/nginx-unprivileged:stable-alpine
+    image: nginxinc/nginx-unprivileged:stable-alpine
     volumes: ["./deploy/nginx.conf:/etc/nginx/conf.d/default.conf:ro"]
     ports: ["127.0.0.1:8080:8080"]
     restart: unless-stopped

@@ -1,4 +1,5 @@
-import { argMin, indices } from "../numeric/vectors.ts";
+import { counted, unprocessable } from "../contract/problem.ts";
+import { argMin, clamp, indices } from "../numeric/vectors.ts";
 import { InteriorPoint } from "./interior-point.ts";
 import { LocalModel, levelOf, workingSet } from "./local-model.ts";
 import { allOn, type Objective, type Training } from "./objective.ts";
@@ -7,6 +8,9 @@ import { solveQuickly } from "./quick-solver.ts";
 /** A round is first solved loosely, since most are repeated with more columns anyway. */
 const TOLERANCES = [1e-4, 1e-10];
 const FEWEST_NEWCOMERS = 32;
+/** A step costs the cube of the working set. Only thousands of nearly independent candidates spread an optimum this far. */
+const MOST_WEIGHTED = 1000;
+const MOST_NEWCOMERS = 400;
 /** After these, a column that has joined stays, so that the rounds cannot cycle. */
 const ROUNDS_WITH_PRUNING = 8;
 
@@ -37,11 +41,16 @@ export function solveExactly(training: Training, objective: Objective): Float64A
         if (!gradient.some((slope, j) => slope < level - tolerance * unit && !tried.has(j))) continue;
         const kept = round < ROUNDS_WITH_PRUNING ? weights : gradient.map((_, j) => Number(tried.has(j)));
         // Near misses come along too: they are the likeliest to be wanted in the next round.
-        return workingSet(kept, gradient, level + 0.01 * unit, Math.max(FEWEST_NEWCOMERS, columns.length));
+        return workingSet(kept, gradient, level + 0.01 * unit, clamp(columns.length, FEWEST_NEWCOMERS, MOST_NEWCOMERS));
       }
       return undefined;
     });
     if (!grown) return weights;
+    if (weights.filter((weight) => weight > 0).length > MOST_WEIGHTED) {
+      throw unprocessable(
+        `The exact optimum spreads over more than ${counted(MOST_WEIGHTED, "candidate")}, the limit. Use method "progressive", or send fewer candidates.`,
+      );
+    }
     columns = grown;
   }
 }

@@ -1,7 +1,7 @@
 // The solvers against solutions found by other means: listing vertices, and nested ternary search.
 import { describe, expect, test } from "vitest";
 import { dot, mean, sum } from "../../src/numeric/vectors.ts";
-import { aggregate, supplied } from "../support/call.ts";
+import { aggregate, refusal, supplied } from "../support/call.ts";
 import { LOSS_CASES, mapColumns, population, requestFor } from "../support/losses.ts";
 import { draws, times } from "../support/random.ts";
 
@@ -173,4 +173,18 @@ test.each(["progressive", "q-aggregation"])("%s leans to the likelier of two equ
     supplied(y, { a: candidates.m0, b: candidates.m0 }, { method, prior: { a: 1, b: 9 } }),
   );
   expect(weights.b).toBeGreaterThan(0.85);
+});
+
+test("an optimum that needs over a thousand candidates is refused, with another method to use", async () => {
+  const candidates = Object.fromEntries(times(1500, (j) => [`m${j}`, times(1500, (i) => Number(i === j))]));
+  const { detail } = await refusal(
+    aggregate(
+      supplied(
+        times(1500, () => 0),
+        candidates,
+        { method: "stacking" },
+      ),
+    ),
+  );
+  expect(detail).toMatch(/more than 1,000 candidates.*"progressive"/);
 });
