@@ -1,6 +1,6 @@
 // How many candidates each rule leaves in the running: npx tsx bench/contenders.ts
 import { DEFAULT_LIMITS } from "../src/contract/limits.ts";
-import { boundLosses } from "../src/jobs/bounds.ts";
+import { boundLosses } from "../src/jobs/answers/bounds.ts";
 import { Random } from "../src/numeric/random.ts";
 
 const [CANDIDATES, ROWS, TRIALS] = [200, 2000, 20];

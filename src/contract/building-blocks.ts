@@ -29,6 +29,10 @@ export const ByName = <Value extends Type.TSchema>(
   options: TSchemaOptions = {},
 ): TUnsafe<Record<string, Static<Value>>> => Type.Unsafe({ type: "object", additionalProperties: value, ...options });
 
+/** One or more different items. */
+export const List = <Item extends Type.TSchema>(item: Item, description: string): Type.TArray<Item> =>
+  Type.Array(item, { minItems: 1, uniqueItems: true, description });
+
 export const NumberOrNull = (description: string): TUnsafe<number | null> =>
   Type.Unsafe({ type: ["number", "null"], description });
 

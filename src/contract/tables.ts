@@ -1,5 +1,5 @@
 import Type, { type Static, type TObject, type TSchema } from "typebox";
-import { Choice, Closed } from "./building-blocks.ts";
+import { Choice, Closed, List } from "./building-blocks.ts";
 
 export type TableFormat = "csv" | "arrow" | "parquet";
 
@@ -15,7 +15,7 @@ export const TABLE_TYPES: ReadonlyMap<string, TableFormat> = new Map([
 export const FORM_TYPE = "multipart/form-data";
 
 const Names = (description: string): Type.TArray<Type.TString> =>
-  Type.Array(Type.String(), { minItems: 1, uniqueItems: true, description });
+  List(Type.String(), description);
 
 /** The options that say how to read a table. A JSON request has no use for them. */
 export const ReadingOptions = Type.Partial(

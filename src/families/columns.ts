@@ -1,6 +1,7 @@
 import type { Cell, Column, ColumnGroup, Label } from "../contract/building-blocks.ts";
 import type { At } from "../contract/predict.ts";
 import { counted, malformed, quote, quoteSome, rowName, unprocessable } from "../contract/problem.ts";
+import { indices } from "../numeric/vectors.ts";
 
 // The checks that JSON and every table format share. `field` names the column in a message, and NaN stands for null.
 
@@ -76,6 +77,12 @@ export function readPoints(column: At, field: string): Float64Array[] {
 export function refuseGaps(numbers: Float64Array, field: string): void {
   const row = numbers.findIndex(Number.isNaN);
   if (row >= 0) throw unprocessable(`${field}, ${rowName(row)} is empty. Fill it in or drop the row.`);
+}
+
+/** The rows that are not gaps. */
+export function observedRows(numbers: Float64Array): Int32Array {
+  const rows = indices(numbers.length);
+  return numbers.includes(Number.NaN) ? rows.filter((row) => !Number.isNaN(numbers[row])) : rows;
 }
 
 export function checkInterval([low, high]: readonly [number, number], field: string): void {

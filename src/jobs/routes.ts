@@ -3,8 +3,8 @@ import { ENDPOINTS, type Endpoint, type RouteName } from "../contract/endpoints.
 import type { Limits } from "../contract/limits.ts";
 import type { PredictReply, PredictRequest } from "../contract/predict.ts";
 import { FAMILIES } from "../families/index.ts";
-import { boundLosses } from "./bounds.ts";
-import { plan } from "./plan.ts";
+import { boundLosses } from "./answers/bounds.ts";
+import { plan } from "./answers/plan.ts";
 
 export interface Route extends Endpoint {
   /** `request` has passed its schema. */

@@ -32,6 +32,24 @@ export function addScaled(target: Float64Array, factor: number, values: ArrayLik
   for (let i = 0; i < target.length; i++) target[i] += factor * values[i];
 }
 
+export function plusScaled(base: Float64Array, factor: number, values: Float64Array): Float64Array {
+  const total = base.slice();
+  addScaled(total, factor, values);
+  return total;
+}
+
+export function weightedSum(sequences: readonly Float64Array[], weights: ArrayLike<number>): Float64Array {
+  const total = new Float64Array(sequences[0].length);
+  for (const [k, sequence] of sequences.entries()) if (weights[k] !== 0) addScaled(total, weights[k], sequence);
+  return total;
+}
+
+export function product(a: Float64Array, b: Float64Array): Float64Array {
+  const products = new Float64Array(a.length);
+  for (let i = 0; i < a.length; i++) products[i] = a[i] * b[i];
+  return products;
+}
+
 /** The sample standard deviation; 0 for fewer than two values. */
 export function standardDeviation(values: ArrayLike<number>): number {
   if (values.length < 2) return 0;
@@ -82,6 +100,9 @@ export function countAtMost(values: ArrayLike<number>, limit: number): number {
   return low;
 }
 
+export const quantile = (ascending: Float64Array, level: number): number =>
+  ascending[Math.round(level * (ascending.length - 1))];
+
 /** Scales in place to a sum of 1. */
 export function normalise(values: Float64Array): Float64Array {
   const total = sum(values);
@@ -102,5 +123,9 @@ export function sumOfLogs(offset: number, factor: number, values: Float64Array, 
   return total;
 }
 
-export const distinct = (ascending: Float64Array): Float64Array =>
-  ascending.filter((value, i) => i === 0 || value !== ascending[i - 1]);
+export function distinct(ascending: Float64Array): Float64Array {
+  const values = new Float64Array(ascending.length);
+  let count = 0;
+  for (let i = 0; i < ascending.length; i++) if (i === 0 || ascending[i] !== ascending[i - 1]) values[count++] = ascending[i];
+  return values.slice(0, count);
+}

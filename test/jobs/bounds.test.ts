@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { DEFAULT_LIMITS } from "../../src/contract/limits.ts";
-import { boundLosses } from "../../src/jobs/bounds.ts";
+import { boundLosses } from "../../src/jobs/answers/bounds.ts";
 import { call, refusal } from "../support/call.ts";
 import { draws, times } from "../support/random.ts";
 

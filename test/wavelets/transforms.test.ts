@@ -1,10 +1,11 @@
+import { plusScaled } from "../../src/numeric/vectors.ts";
 import fc from "fast-check";
 import { describe, expect, it, vi } from "vitest";
 import { RULE_NAMES, WAVELET_NAMES } from "../../src/contract/families/wavelet.ts";
 import { basisOf } from "../../src/families/wavelets/basis.ts";
 import { decompose, reconstruct, shrink } from "../../src/families/wavelets/decimated.ts";
 import { FILTERS } from "../../src/families/wavelets/filters.ts";
-import { drawProbes, freedomOf, plusScaled, runsOf } from "../../src/families/wavelets/probes.ts";
+import { drawProbes, freedomOf, runsOf } from "../../src/families/wavelets/probes.ts";
 import { denoiseSequence } from "../../src/families/wavelets/sequence.ts";
 import { Shrinkage } from "../../src/families/wavelets/shrinkage.ts";
 import { StationaryTransform } from "../../src/families/wavelets/stationary.ts";

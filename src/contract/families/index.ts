@@ -4,9 +4,9 @@ import { CONCEPT_FAMILIES, CONCEPT_MODELS } from "./concepts.ts";
 import { PredictionsFamily, PredictionsModel } from "./predictions.ts";
 import { WaveletFamily, WaveletModel } from "./wavelet.ts";
 
-export const FAMILY_SCHEMAS = [PredictionsFamily, WaveletFamily, ...CONCEPT_FAMILIES] as const;
+const FAMILY_SCHEMAS = [PredictionsFamily, WaveletFamily, ...CONCEPT_FAMILIES] as const;
 
-export const MODEL_SCHEMAS = [PredictionsModel, WaveletModel, ...CONCEPT_MODELS] as const;
+const MODEL_SCHEMAS = [PredictionsModel, WaveletModel, ...CONCEPT_MODELS] as const;
 
 export const FamilySpec = Tagged(FAMILY_SCHEMAS, { description: "The candidate estimators." });
 export type FamilySpec = Static<typeof FamilySpec>;

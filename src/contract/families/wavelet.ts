@@ -1,5 +1,5 @@
 import Type, { type Static } from "typebox";
-import { Choice, Closed, ModelVersion } from "../building-blocks.ts";
+import { Choice, Closed, List, ModelVersion } from "../building-blocks.ts";
 
 export const WAVELET_NAMES = ["haar", "db2", "db4", "sym4", "sym8"] as const;
 export type WaveletName = (typeof WAVELET_NAMES)[number];
@@ -10,9 +10,6 @@ export type RuleName = (typeof RULE_NAMES)[number];
 const Task = Choice(["regression", "density"], {
   description: "`regression` estimates the mean of y at each x; `density` estimates the density of x.",
 });
-
-const List = <Item extends Type.TSchema>(item: Item, description: string): Type.TArray<Item> =>
-  Type.Array(item, { minItems: 1, uniqueItems: true, description });
 
 export const WaveletFamily = Closed(
   {

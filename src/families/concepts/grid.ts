@@ -11,7 +11,7 @@ export interface GridSpec {
 }
 
 /** Drops the last digits, where 0.1·3 differs from 0.3. */
-export const tidy = (value: number): number => Number(value.toPrecision(15));
+const tidy = (value: number): number => Number(value.toPrecision(15));
 
 /** One side of a grid. Its outer cells reach beyond the domain, so every number has a cell. */
 export class Axis {

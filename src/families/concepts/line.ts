@@ -1,4 +1,4 @@
-import { countAtMost } from "../../numeric/vectors.ts";
+import { countAtMost, distinct } from "../../numeric/vectors.ts";
 
 /** One cell for each distinct value of a feature, in ascending order: rows with equal values cannot be separated. */
 export interface Line {
@@ -19,16 +19,14 @@ function cutBetween(below: number, above: number): number {
 }
 
 function sortIntoCells(values: Float64Array): Line {
-  const sorted = values.toSorted();
-  let cells = 0;
-  for (const value of sorted) if (cells === 0 || value !== sorted[cells - 1]) sorted[cells++] = value;
-  const distinct = sorted.subarray(0, cells);
+  const levels = distinct(values.toSorted());
+  const cells = levels.length;
   const cellOf = new Int32Array(values.length);
-  for (let row = 0; row < values.length; row++) cellOf[row] = countAtMost(distinct, values[row]) - 1;
+  for (let row = 0; row < values.length; row++) cellOf[row] = countAtMost(levels, values[row]) - 1;
   return {
     cells,
     cellOf,
-    cutBefore: (cell) => (cell === 0 || cell === cells ? null : cutBetween(distinct[cell - 1], distinct[cell])),
+    cutBefore: (cell) => (cell === 0 || cell === cells ? null : cutBetween(levels[cell - 1], levels[cell])),
   };
 }
 

@@ -2,8 +2,8 @@ import type { AggregateRequest } from "../../contract/aggregate-request.ts";
 import type { Column, Label } from "../../contract/building-blocks.ts";
 import type { At } from "../../contract/predict.ts";
 import { counted, quote, unprocessable } from "../../contract/problem.ts";
-import { gather, indices } from "../../numeric/vectors.ts";
-import { checkRowCount, isMissing, readLabels, readPoints, refuseGaps, required } from "../columns.ts";
+import { gather } from "../../numeric/vectors.ts";
+import { checkRowCount, isMissing, observedRows, readLabels, readPoints, refuseGaps, required } from "../columns.ts";
 import type { Points } from "./shape.ts";
 
 /** Rows to learn from. A label is its position in the two classes. */
@@ -62,7 +62,7 @@ export function readSamples(
   const classes = classesOf(y, declared);
   const labels = readLabels(y, "samples.y", classes);
   const points = readFeatures(x, "samples.x", features);
-  const observed = indices(labels.length).filter((row) => !Number.isNaN(labels[row]));
+  const observed = observedRows(labels);
   const labelled =
     observed.length === labels.length ? { points, labels: new Uint8Array(labels) } : pickRows(points, labels, observed);
   return { classes, points, labelled };

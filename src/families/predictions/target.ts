@@ -3,8 +3,7 @@ import type { Column, Label } from "../../contract/building-blocks.ts";
 import type { PredictionsFamily } from "../../contract/families/predictions.ts";
 import { quote, rowName, unprocessable } from "../../contract/problem.ts";
 import { LOSSES } from "../../losses/index.ts";
-import { indices } from "../../numeric/vectors.ts";
-import { checkInterval, checkWithin, isMissing, readLabels, readNumbers, required } from "../columns.ts";
+import { checkInterval, checkWithin, isMissing, observedRows, readLabels, readNumbers, required } from "../columns.ts";
 
 export interface Target {
   loss: LossName;
@@ -48,9 +47,7 @@ export function readTarget(request: AggregateRequest<PredictionsFamily>): Target
     checkInterval(request.range, "range");
     checkWithin(y, "samples.y", request.range, "range");
   }
-  const observed = y.includes(Number.NaN)
-    ? indices(y.length).filter((row) => !Number.isNaN(y[row]))
-    : indices(y.length);
+  const observed = observedRows(y);
   if (observed.length === 0)
     throw unprocessable("samples.y has no value to learn from. Send at least one row with a y.");
   return { loss, classes, y, observed };

@@ -1,10 +1,9 @@
 import type { Random } from "../../numeric/random.ts";
-import { dot, gather, sum } from "../../numeric/vectors.ts";
+import { dot, gather, sum, weightedSum } from "../../numeric/vectors.ts";
 import { type CurveBlend, thin } from "./curve.ts";
 import { denoise } from "./denoise.ts";
 import { COUNT_FLOOR, type Domain, histogramOf, normalised } from "./histogram.ts";
 import { pieces } from "./pieces.ts";
-import { weightedSum } from "./probes.ts";
 import { logSpline } from "./smoothers.ts";
 
 /** The count of the bin that a typical row falls in, smoothed over five bins. */

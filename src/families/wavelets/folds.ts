@@ -2,10 +2,9 @@ import { finiteClass } from "../../bounds/finite-class.ts";
 import { type RademacherBounds, rademacherBounds } from "../../bounds/rademacher.ts";
 import { columnsOf, meanUpper } from "../../bounds/uniform.ts";
 import type { Random } from "../../numeric/random.ts";
-import { clamp, gather, indices, mean } from "../../numeric/vectors.ts";
+import { clamp, gather, indices, mean, weightedSum } from "../../numeric/vectors.ts";
 import type { Curve, CurveBlend } from "./curve.ts";
 import { densityLossRange, type LossRange, lossesOf, type Rows, squaredLossRange } from "./losses.ts";
-import { weightedSum } from "./probes.ts";
 
 export const FOLDS = 5;
 const NEVER_TESTED = -1;

@@ -1,9 +1,8 @@
 import type { Random } from "../../numeric/random.ts";
-import { mean } from "../../numeric/vectors.ts";
+import { mean, weightedSum } from "../../numeric/vectors.ts";
 import { binned } from "./bins.ts";
 import { evaluate } from "./curve.ts";
 import type { Denoised } from "./denoise.ts";
-import { weightedSum } from "./probes.ts";
 import { denoiseSequence, type Sequence } from "./sequence.ts";
 
 const LONGEST_WHOLE = 8192;

@@ -1,5 +1,5 @@
 import type { WaveletFamily } from "../../contract/families/wavelet.ts";
-import { clamp, dot, mean } from "../../numeric/vectors.ts";
+import { clamp, dot, mean, quantile } from "../../numeric/vectors.ts";
 import { evaluate } from "./curve.ts";
 import { FILTERS } from "./filters.ts";
 
@@ -18,9 +18,6 @@ export interface NoiseLevel {
   /** Of each value, in units of σ², if the noise varies. */
   variances?: Float64Array;
 }
-
-export const quantile = (ascending: Float64Array, level: number): number =>
-  ascending[Math.round(level * (ascending.length - 1))];
 
 /** The sizes of the finest details, which are nearly all noise. */
 function finestDetails(values: Float64Array): Float64Array {

@@ -1,8 +1,7 @@
-import { sum } from "../../numeric/vectors.ts";
+import { sum, plusScaled, product } from "../../numeric/vectors.ts";
 import { Cells, TERMS } from "./cells.ts";
 import { PiecePosterior } from "./piece-posterior.ts";
-import { NUDGE, plusScaled, type Smoother } from "./probes.ts";
-import { product } from "./smoothers.ts";
+import { NUDGE, type Smoother } from "./probes.ts";
 
 const REFINEMENTS = 3;
 const EVEN_CELLS = 48;

@@ -1,5 +1,5 @@
 import type { Random } from "../../numeric/random.ts";
-import { addScaled, dot } from "../../numeric/vectors.ts";
+import { dot, plusScaled } from "../../numeric/vectors.ts";
 
 /** How far a probe moves the data, in standard deviations of the noise. */
 export const NUDGE = 0.01;
@@ -19,18 +19,6 @@ export interface Estimate {
 /** An estimate that is not made of wavelets, with the change in its fit per unit change of the data along a direction. */
 export interface Smoother extends Omit<Estimate, "freedom"> {
   respond(direction: Float64Array): Float64Array;
-}
-
-export function plusScaled(base: Float64Array, factor: number, values: Float64Array): Float64Array {
-  const total = base.slice();
-  addScaled(total, factor, values);
-  return total;
-}
-
-export function weightedSum(sequences: readonly Float64Array[], weights: ArrayLike<number>): Float64Array {
-  const total = new Float64Array(sequences[0].length);
-  for (const [k, sequence] of sequences.entries()) if (weights[k] !== 0) addScaled(total, weights[k], sequence);
-  return total;
 }
 
 /** Random signs, each times the noise's standard deviation. Every candidate is scored on the same ones. */

@@ -1,8 +1,7 @@
 import type { Random } from "../../numeric/random.ts";
-import { gather } from "../../numeric/vectors.ts";
+import { gather, weightedSum } from "../../numeric/vectors.ts";
 import { type CurveBlend, thin } from "./curve.ts";
 import { denoiseAnyLength } from "./long-sequence.ts";
-import { weightedSum } from "./probes.ts";
 import { meansAtTies, type RegressionOptions, standardise } from "./standardise.ts";
 
 /** A knot is dropped if that moves the curve by less than this share of its standard error. */

@@ -11,6 +11,7 @@ import {
   checkInterval,
   checkRowCount,
   checkWithin,
+  observedRows,
   readNumbers,
   readPoints,
   refuseGaps,
@@ -103,7 +104,7 @@ function readRegression(request: WaveletRequest, sent: Float64Array): Sample {
   }
   const targets = readNumbers(required(request.samples.y, "samples.y"), "samples.y");
   checkRowCount(targets, "samples.y", sent.length, "samples.x");
-  const labelled = indices(sent.length).filter((row) => !Number.isNaN(targets[row]));
+  const labelled = observedRows(targets);
   checkEnough(labelled.length, "samples.y has");
   const { range } = request;
   if (range) {

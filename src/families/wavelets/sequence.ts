@@ -1,8 +1,8 @@
 import type { Random } from "../../numeric/random.ts";
-import { dot, sum } from "../../numeric/vectors.ts";
+import { dot, sum, product } from "../../numeric/vectors.ts";
 import { type Denoised, denoise } from "./denoise.ts";
 import { pieces } from "./pieces.ts";
-import { line, positionsOf, product, spline } from "./smoothers.ts";
+import { line, positionsOf, spline } from "./smoothers.ts";
 
 /** Values in the order of x, scaled so that their noise has variance 1, or `variances`. */
 export interface Sequence {

@@ -1,7 +1,7 @@
 import type { WaveletName } from "../../contract/families/wavelet.ts";
-import { addScaled } from "../../numeric/vectors.ts";
+import { addScaled, plusScaled } from "../../numeric/vectors.ts";
 import type { Basis } from "./basis.ts";
-import { type Estimate, freedomOf, NUDGE, plusScaled, type Runs } from "./probes.ts";
+import { type Estimate, freedomOf, NUDGE, type Runs } from "./probes.ts";
 import type { Coefficients, Ring } from "./stationary.ts";
 
 export interface Shape {

@@ -1,15 +1,9 @@
-import { argMin, clamp, dot, sum } from "../../numeric/vectors.ts";
+import { argMin, clamp, dot, sum, product } from "../../numeric/vectors.ts";
 import type { Smoother } from "./probes.ts";
 import { penalised, SPLINE_COUNT, SplineBasis } from "./spline-basis.ts";
 
 /** The values of λ that are tried, stiffest first. */
 const STIFFNESSES = Array.from({ length: 23 }, (_, k) => 10 ** (8 - k / 2));
-
-export function product(a: Float64Array, b: Float64Array): Float64Array {
-  const products = new Float64Array(a.length);
-  for (let i = 0; i < a.length; i++) products[i] = a[i] * b[i];
-  return products;
-}
 
 /** The weighted least-squares line. */
 export function line(positions: Float64Array, values: Float64Array, precisions: Float64Array): Smoother {

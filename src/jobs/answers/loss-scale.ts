@@ -1,7 +1,7 @@
-import type { BoundsRequest } from "../contract/bounds.ts";
-import { checkInterval } from "../families/columns.ts";
-import { refuseUnused } from "../families/family.ts";
-import { clamp } from "../numeric/vectors.ts";
+import type { BoundsRequest } from "../../contract/bounds.ts";
+import { checkInterval } from "../../families/columns.ts";
+import { refuseUnused } from "../../families/family.ts";
+import { clamp } from "../../numeric/vectors.ts";
 
 /** Between the user's losses and [0, 1], where the theorems work. */
 export interface LossScale {

@@ -4,11 +4,11 @@ import {
   progressiveForecast,
   rademacherForecast,
   rowsToReach,
-} from "../bounds/forecast.ts";
-import { oracleInequality } from "../bounds/oracle-inequality.ts";
-import { paperIteration } from "../bounds/rademacher-paper.ts";
-import { rateOf } from "../bounds/rates.ts";
-import { DEFAULT_DELTA, DEFAULT_DRAWS } from "../contract/building-blocks.ts";
+} from "../../bounds/forecast.ts";
+import { oracleInequality } from "../../bounds/oracle-inequality.ts";
+import { paperIteration } from "../../bounds/rademacher-paper.ts";
+import { rateOf } from "../../bounds/rates.ts";
+import { DEFAULT_DELTA, DEFAULT_DRAWS } from "../../contract/building-blocks.ts";
 import type {
   OracleAnswer,
   OracleQuestion,
@@ -18,10 +18,10 @@ import type {
   RateQuestion,
   SampleSizeAnswer,
   SampleSizeQuestion,
-} from "../contract/plan.ts";
-import { malformed, unprocessable } from "../contract/problem.ts";
-import { refuseUnused } from "../families/family.ts";
-import { roundedUp } from "../families/report.ts";
+} from "../../contract/plan.ts";
+import { malformed, unprocessable } from "../../contract/problem.ts";
+import { refuseUnused } from "../../families/family.ts";
+import { roundedUp } from "../../families/report.ts";
 import { lossScale } from "./loss-scale.ts";
 
 function answerOracle(question: OracleQuestion): OracleAnswer {
