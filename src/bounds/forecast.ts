@@ -18,6 +18,9 @@ const MOST_ROWS = 1e10;
 /** The first of the progressive certificate's 16 blocks is never tested. */
 const TESTED_SHARE = 15 / 16;
 
+/** The mean stake of the stages that weights/recipe.ts plans. A test holds the two together. */
+const meanStake = (rows: number, variance: number): number => 0.977 / Math.sqrt(1 + (rows * variance) / 12);
+
 /** The mean of `of(loss)`, for losses that are 0 or one larger value: real losses are skewed that way. */
 function expected({ risk, variance }: Anticipated, of: (loss: number) => number): number {
   if (risk === 0) return of(0);
@@ -41,7 +44,7 @@ export function progressiveForecast(losses: Anticipated, delta: number): Forecas
   const logConfidence = -Math.log(delta);
   return (rows) => {
     const tested = TESTED_SHARE * rows;
-    const stake = Math.min(0.9, Math.sqrt((2 * logConfidence) / (tested * losses.variance)));
+    const stake = meanStake(rows, losses.variance);
     const growth = expected(losses, (loss) => Math.log1p(stake * (losses.risk - loss)));
     return losses.risk + (logConfidence / tested - growth) / stake;
   };

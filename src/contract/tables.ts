@@ -14,8 +14,7 @@ export const TABLE_TYPES: ReadonlyMap<string, TableFormat> = new Map([
 
 export const FORM_TYPE = "multipart/form-data";
 
-const Names = (description: string): Type.TArray<Type.TString> =>
-  List(Type.String(), description);
+const Names = (description: string): Type.TArray<Type.TString> => List(Type.String(), description);
 
 /** The options that say how to read a table. A JSON request has no use for them. */
 export const ReadingOptions = Type.Partial(

@@ -14,7 +14,7 @@ import {
 import { readOptions } from "../tables/options.ts";
 import { ColumnPicker } from "../tables/picker.ts";
 import { readTable, type TableFile } from "../tables/read.ts";
-import { candidateSamples, candidatesAt, lossColumns, pointSamples, pointsAt } from "../tables/roles.ts";
+import { candidateSamples, candidatesAt, type Kind, lossColumns, pointSamples, pointsAt } from "../tables/roles.ts";
 import { validate } from "./validate.ts";
 
 /** A request that comes as files, with its options as text. */
@@ -64,7 +64,9 @@ const BUILDERS: Record<TableRoute, (options: Fields, context: Context) => Promis
     const classes = (settings.classes ?? usual) as Label[];
     const table = await open(upload.table, classes);
     const second = upload.at && (await open(upload.at, classes));
-    const { samples, candidates, at } = (isSupplied ? candidateSamples : pointSamples)(table, reading, second);
+    const { samples, candidates, at } = isSupplied
+      ? candidateSamples(table, reading, second)
+      : pointSamples(table, reading, family as Kind, second);
     return { ...common, samples, family: { ...family, ...(candidates && { candidates }) }, ...(at && { at }) };
   },
 
@@ -73,7 +75,7 @@ const BUILDERS: Record<TableRoute, (options: Fields, context: Context) => Promis
       throw malformed("A table needs its model: send a form, as in -F model=@model.json -F at=@new.csv.");
     validate(schema, { ...options, at: [0] });
     const { model } = options as Pick<PredictRequest, "model">;
-    if (model.type !== DEFAULT_FAMILY) return { ...options, at: pointsAt(await open(upload.table), reading) };
+    if (model.type !== DEFAULT_FAMILY) return { ...options, at: pointsAt(await open(upload.table), reading, model) };
     return {
       ...options,
       at: candidatesAt(await open(upload.table, model.classes), reading, Object.keys(model.weights)),

@@ -126,6 +126,7 @@ export function sumOfLogs(offset: number, factor: number, values: Float64Array, 
 export function distinct(ascending: Float64Array): Float64Array {
   const values = new Float64Array(ascending.length);
   let count = 0;
-  for (let i = 0; i < ascending.length; i++) if (i === 0 || ascending[i] !== ascending[i - 1]) values[count++] = ascending[i];
+  for (let i = 0; i < ascending.length; i++)
+    if (i === 0 || ascending[i] !== ascending[i - 1]) values[count++] = ascending[i];
   return values.slice(0, count);
 }

@@ -56,9 +56,9 @@ const sendTable = (submission: Submission, accept: string, signal?: AbortSignal)
 export const aggregate = async (submission: Submission, signal: AbortSignal): Promise<AggregateReply> =>
   (await sendTable(submission, "application/json", signal)).json();
 
-/** The seed is a hash of the data, so asking again gives the same fit. */
-export const predictionsCsv = async (submission: Submission): Promise<Blob> =>
-  (await sendTable(submission, "text/csv")).blob();
+/** With the seed of its reply, asking again gives the same fit. */
+export const predictionsCsv = async (submission: Submission, seed: number): Promise<Blob> =>
+  (await sendTable({ ...submission, options: { ...submission.options, seed: [String(seed)] } }, "text/csv")).blob();
 
 export async function predict(request: PredictRequest, key: string, signal: AbortSignal): Promise<PredictReply> {
   const headers = { "content-type": "application/json" };

@@ -60,11 +60,7 @@ export function readOptions(): Options {
     .map((name) => [name, data.getAll(name) as string[]] as const)
     .filter(([name, values]) => name !== "candidates" && values.some((value) => value !== ""));
   const { task, ...options }: Options = Object.fromEntries(filled);
-  // The service would take a column named y for the target, which a density cannot have.
-  const isStrayTarget = (name: string): boolean => task[0] === "density" && /^y$/i.test(name) && name !== chosen("x");
-  const ignored = controls("candidates").filter(
-    (box) => box.matches(":enabled:not(:checked)") || isStrayTarget(box.value),
-  );
+  const ignored = controls("candidates").filter((box) => box.matches(":enabled:not(:checked)"));
   if (ignored.length > 0) options.ignore = ignored.map((box) => box.value);
   if (options.classes) options.classes = options.classes[0].split(",").map((label) => label.trim());
   if (task[0] === "predictions") return options;

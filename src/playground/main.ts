@@ -1,4 +1,5 @@
 import type { AggregateReply } from "../contract/aggregate-reply.ts";
+import type { DecimalMark } from "../tables/csv-cells.ts";
 import { aggregate, aggregateUrl, predict, predictionsCsv, Refusal, type Submission } from "./api.ts";
 import { curlCommand } from "./curl.ts";
 import { byId, download, element } from "./dom.ts";
@@ -6,11 +7,11 @@ import { EXAMPLES, type Example, fetchExample } from "./examples.ts";
 import { fitChart } from "./fit-chart.ts";
 import { form, readOptions, resetForm, showRelevantOptions } from "./form.ts";
 import { showResults } from "./results.ts";
-import { readTable, type Table } from "./table.ts";
+import { readTable } from "./table.ts";
 
 const [output, keyField, fileField] = [byId("output"), byId<HTMLInputElement>("key"), byId<HTMLInputElement>("file")];
 
-let loaded: { file: File; table: Table } | undefined;
+let loaded: File | undefined;
 let shown: { submission: Submission; reply: AggregateReply } | undefined;
 let running = new AbortController();
 
@@ -43,9 +44,10 @@ async function perform(message: string, task: (signal: AbortSignal) => Promise<v
 
 async function run(signal: AbortSignal): Promise<void> {
   if (!loaded) throw new Error("Choose a CSV file or an example first.");
-  const { file, table } = loaded;
+  const file = loaded;
   const submission = { file, options: readOptions(), key: keyField.value.trim() };
   const reply = await aggregate(submission, signal);
+  const table = await readTable(file, submission.options.decimal?.[0] as DecimalMark | undefined);
   const evaluate = async (at: number[] | number[][]): Promise<unknown[]> =>
     (await predict({ model: reply.model, at }, submission.key, signal)).predictions;
   const fit = await fitChart({ table, options: submission.options, reply, evaluate });
@@ -82,9 +84,10 @@ async function load(file: File, signal: AbortSignal, example?: Example): Promise
   loaded = undefined;
   byId("source").textContent = "";
   for (const [index, button] of exampleButtons.entries()) button.ariaPressed = String(EXAMPLES[index] === example);
-  const table = await readTable(file);
+  // The names and the number of rows are the same under either mark.
+  const table = await readTable(file, "point");
   signal.throwIfAborted();
-  loaded = { file, table };
+  loaded = file;
   resetForm(table.names, example?.preset ?? {});
   const size = `${table.partial ? "over " : ""}${table.rows.toLocaleString("en-US")} rows`;
   byId("source").textContent = `${file.name}, ${size}. ${example?.description ?? ""}`;
@@ -135,7 +138,7 @@ byId("save-model").addEventListener("click", () => {
 });
 byId("save-predictions").addEventListener("click", () =>
   perform("Preparing the predictions…", async () => {
-    if (shown) download("predictions.csv", await predictionsCsv(shown.submission));
+    if (shown) download("predictions.csv", await predictionsCsv(shown.submission, shown.reply.seed));
     markIfOutdated();
   }),
 );

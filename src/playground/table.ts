@@ -1,5 +1,5 @@
 import type { Cell } from "../contract/building-blocks.ts";
-import { CellReader } from "../tables/csv-cells.ts";
+import { CellReader, type DecimalMark } from "../tables/csv-cells.ts";
 import { extent, findLayout } from "../tables/csv-layout.ts";
 import { ColumnPicker } from "../tables/picker.ts";
 
@@ -18,12 +18,12 @@ export interface Table {
 const PREVIEW_BYTES = 4 * 2 ** 20;
 
 /** Reads by the service's own rules, so that both see the same rows and numbers. */
-export async function readTable(file: File): Promise<Table> {
+export async function readTable(file: File, decimal?: DecimalMark): Promise<Table> {
   const partial = file.size > PREVIEW_BYTES;
   const text = await file.slice(0, PREVIEW_BYTES).text();
   const layout = findLayout(partial ? text.slice(0, text.lastIndexOf("\n")) : text);
   const rows = layout.rows.filter((cells) => extent(cells) > 0);
-  const reader = new CellReader(rows.slice(0, 32).flat(), layout.separator, undefined, []);
+  const reader = new CellReader(rows.slice(0, 32).flat(), layout.separator, decimal, []);
   const columns = layout.names.map((name, j) => ({ name, values: rows.map((cells) => reader.read(cells[j] ?? "")) }));
   const cells = (name: string): Cell[] => columns[layout.names.indexOf(name)].values;
   return {

@@ -1,3 +1,4 @@
+import { nearMiss } from "../contract/near-miss.ts";
 import { malformed, quote, quoteSome } from "../contract/problem.ts";
 import type { OptionSchemas } from "../contract/tables.ts";
 import { isPlainNumber } from "./csv-cells.ts";
@@ -63,7 +64,9 @@ export function readOptions(given: URLSearchParams, schemas: OptionSchemas): Rec
   const options = [...new Set(given.keys())].map((name): [string, unknown] => {
     if (!Object.hasOwn(schemas, name)) {
       const known = Object.keys(schemas);
-      throw malformed(`${quote(name)} is not an option here. The options are ${quoteSome(known, known.length)}.`);
+      const meant = nearMiss(name, known);
+      const mend = meant ? `Did you mean ${quote(meant)}?` : `The options are ${quoteSome(known, known.length)}.`;
+      throw malformed(`${quote(name)} is not an option here. ${mend}`);
     }
     return [name, coerce(name, given.getAll(name), schemas[name] as Shape)];
   });

@@ -23,19 +23,30 @@ const SINGLE_COLUMNS = [
   ["group", "group"],
 ] as const;
 
+/** What a family and its model both say of themselves. */
+export interface Kind {
+  type: string;
+  task?: string;
+}
+
+const ONE_FEATURE = ["wavelet", "intervals"];
+
+const hasTarget = ({ task }: Kind): boolean => task !== "density";
+
 function dropIgnored(picker: ColumnPicker, { ignore = [] }: ReadingOptions): void {
   for (const name of ignore) picker.take(name, "ignore");
 }
 
 /** Takes y, fold and group. Columns that an option names are never taken by default. */
-function takeSingleColumns(picker: ColumnPicker, options: ReadingOptions): Inputs {
+function takeSingleColumns(picker: ColumnPicker, options: ReadingOptions, withTarget = true): Inputs {
   const samples: Inputs = {};
-  for (const [field, option] of SINGLE_COLUMNS) {
+  const singles = SINGLE_COLUMNS.filter(([field]) => withTarget || field !== "y");
+  for (const [field, option] of singles) {
     const name = options[option];
     if (name !== undefined) samples[field] = picker.take(name, option);
   }
   const listed = new Set([...(options.x ?? []), ...(options.candidates ?? [])].map((name) => picker.find(name)));
-  for (const [field] of SINGLE_COLUMNS) {
+  for (const [field] of singles) {
     const name = picker.find(field);
     if (!samples[field] && name !== undefined && !listed.has(name)) samples[field] = picker.take(name, field);
   }
@@ -60,13 +71,21 @@ export function candidateSamples(picker: ColumnPicker, options: ReadingOptions, 
 }
 
 /** For a family that builds its candidates from x. `at` is a second table with the same names. */
-export function pointSamples(picker: ColumnPicker, options: ReadingOptions, at?: ColumnPicker): SampleColumns {
+export function pointSamples(
+  picker: ColumnPicker,
+  options: ReadingOptions,
+  family: Kind,
+  at?: ColumnPicker,
+): SampleColumns {
   refuseUnused(options, ["candidates"], "for a family that builds its own");
+  if (!hasTarget(family)) refuseUnused(options, ["target"], "for a density, whose column is named in `x`");
   dropIgnored(picker, options);
-  const samples = takeSingleColumns(picker, options);
-  // A density has no target, and one column.
-  if ((options.x ?? picker.rest()).length > 1) samples.y ??= picker.take("y", "target");
+  const samples = takeSingleColumns(picker, options, hasTarget(family));
+  if (hasTarget(family)) samples.y ??= picker.take("y", "target");
   const names = options.x ?? defaultX(picker);
+  if (names.length > 1 && ONE_FEATURE.includes(family.type)) {
+    throw unprocessable(`The ${family.type} family takes one column as x, not ${quoteSome(names)}. Name one in \`x\`.`);
+  }
   samples.x = takeGroup(picker, names, "x");
   if (names.length > 1) picker.notes.push({ code: "x-columns", message: `x is, in order, ${quoteSome(names, 100)}.` });
   return { samples, at: at && takeGroup(at, names, "x") };
@@ -79,9 +98,9 @@ export function candidatesAt(picker: ColumnPicker, options: ReadingOptions, name
 }
 
 /** For a stored model of x. */
-export function pointsAt(picker: ColumnPicker, options: ReadingOptions): At {
+export function pointsAt(picker: ColumnPicker, options: ReadingOptions, model: Kind): At {
   dropIgnored(picker, options);
-  if (picker.rest().length > 1) takeSingleColumns(picker, options);
+  if (picker.rest().length > 1) takeSingleColumns(picker, options, hasTarget(model));
   const names = options.x ?? defaultX(picker);
   if (!options.x && names.length > 1) {
     throw unprocessable(

@@ -121,6 +121,26 @@ test("a dropped file is read as the service reads it, and inherits no limits", a
   expect(await text("#figures")).toContain("on a capped loss");
 });
 
+test("a decimal mark that the file leaves open can be chosen", async () => {
+  await open();
+  await upload(csv("y;a;b", (y) => [y, y / 2, 0.5].map((value) => (1 + value).toFixed(3)).join(";")));
+  await press("Run");
+  expect(await text("#error")).toContain("decimal=point or decimal=comma");
+  await page.getByLabel("Decimal mark").selectOption("point");
+  await press("Run");
+  expect(await text("#curl")).toContain("decimal=point");
+  expect(await page.locator("figure").first().locator("circle").count()).toBe(200);
+});
+
+test("the predictions that are downloaded are the shown model's, also when the seed was drawn afresh", async () => {
+  await open();
+  await upload(["y,a,b", ...times(60, (row) => (row < 25 ? "0,0.2,-0.1" : "1,1.1,1.3"))].join("\n"));
+  await press("Run");
+  const { weights } = JSON.parse(await downloaded("Download model"));
+  const [, first] = (await downloaded("Download predictions")).split("\n");
+  expect(Number(first)).toBeCloseTo(0.2 * weights.a - 0.1 * weights.b, 12);
+});
+
 test("a column of groups is used as such, and not offered as a candidate", async () => {
   await open();
   await upload(csv("y,a,b,group", (y) => [y, y + 0.1 * random.normal(), 0.5, random.below(40)]));

@@ -83,6 +83,13 @@ describe("a sample size", () => {
     expect((risk.upper - risk.estimate) / 0.01).toSatisfy((ratio) => ratio > 0.8 && ratio < 1.2);
   });
 
+  test.each([0.05, 1e-6])("for progressive foretells a bound that the range sets, at delta %d", async (delta) => {
+    const { rows } = await ask("sampleSize", { risk: 0, target: 0.004, delta });
+    const y = times(rows.progressive, draws("perfect").uniform);
+    const { risk } = await aggregate(supplied(y, { one: y, other: y }, { range: [0, 1], delta }));
+    expect(risk.upper / 0.004).toBeCloseTo(1, 2);
+  });
+
   test("is a whole number or null, however extreme the question", async () => {
     const share = fc.oneof(fc.double({ min: 0, max: 0.999, noNaN: true }), fc.constantFrom(0, 1e-9, 0.1, 0.5));
     const options = fc.record({

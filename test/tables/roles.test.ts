@@ -31,6 +31,7 @@ describe("columns' uses", () => {
     ["", "price,a\n1,2\n", 'no column "y" for `target`'],
     ["ignore=b", "y,a\n1,2\n", 'no column "b" for `ignore`'],
     ["target=y&candidates=y,a", "y,a\n1,2\n", "two uses"],
+    ["traget=a", "y,a\n1,2\n", 'Did you mean "target"?'],
     ["x=a", "y,a\n1,2\n", "`x` has no meaning"],
     ["", "y\n1\n", "no column left"],
     ["", "y,a,day\n1,2,2024-01-02\n", 'Column "day", row 1 is "2024-01-02"'],
@@ -88,6 +89,23 @@ describe("families of x", () => {
   test("a density needs no target", async () => {
     expect((await requestOf("aggregate?family=wavelet&task=density", "size\n1.5\n")).samples).toEqual({ x: [1.5] });
     expect((await requestOf("aggregate?family=wavelet&task=density&x=y", "y\n1.5\n")).samples).toEqual({ x: [1.5] });
+  });
+
+  test("to a density, y is a column like any other", async () => {
+    const path = "aggregate?family=wavelet&task=density";
+    expect((await requestOf(`${path}&x=forest`, "y,forest\n1,2\n")).samples).toEqual({ x: [2] });
+    expect((await requestOf(path, "y\n1\n")).samples).toEqual({ x: [1] });
+    const model = JSON.stringify({ version: 1, type: "wavelet", task: "density", x: [0, 1], y: [1, 1] });
+    expect(await detailOf("predict", ...(await form({ model, at: file("y,a\n1,2\n") })))).toContain("List them in `x`");
+  });
+
+  test.each([
+    ["wavelet&task=density", "y,a\n1,2\n", 'one column as x, not "y", "a". Name one in `x`'],
+    ["wavelet&task=density&target=a", "a\n1\n", "`target` has no meaning"],
+    ["wavelet&task=regression&x=a", "price,a\n1,2\n", 'no column "y" for `target`'],
+    ["intervals&count=1", "y,a,b\n1,2,3\n", 'one column as x, not "a", "b"'],
+  ])("?family=%s with %j is refused", async (query, text, detail) => {
+    expect(await detailOf(`aggregate?family=${query}`, text)).toContain(detail);
   });
 });
 

@@ -1,4 +1,3 @@
-import { plusScaled } from "../../src/numeric/vectors.ts";
 import fc from "fast-check";
 import { describe, expect, it, vi } from "vitest";
 import { RULE_NAMES, WAVELET_NAMES } from "../../src/contract/families/wavelet.ts";
@@ -10,6 +9,7 @@ import { denoiseSequence } from "../../src/families/wavelets/sequence.ts";
 import { Shrinkage } from "../../src/families/wavelets/shrinkage.ts";
 import { StationaryTransform } from "../../src/families/wavelets/stationary.ts";
 import { Random } from "../../src/numeric/random.ts";
+import { plusScaled } from "../../src/numeric/vectors.ts";
 import { withWorkspace } from "../../src/numeric/workspace.ts";
 import reference from "../fixtures/pywavelets.json" with { type: "json" };
 import { times } from "../support/random.ts";

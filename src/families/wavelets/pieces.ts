@@ -1,4 +1,4 @@
-import { sum, plusScaled, product } from "../../numeric/vectors.ts";
+import { plusScaled, product, sum } from "../../numeric/vectors.ts";
 import { Cells, TERMS } from "./cells.ts";
 import { PiecePosterior } from "./piece-posterior.ts";
 import { NUDGE, type Smoother } from "./probes.ts";

@@ -1,6 +1,5 @@
 import { quantile } from "../../numeric/vectors.ts";
 
-
 /** Values this close, relative to their size, are one number computed in two ways. */
 const FUZZ = 1e-14;
 

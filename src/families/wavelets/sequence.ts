@@ -1,5 +1,5 @@
 import type { Random } from "../../numeric/random.ts";
-import { dot, sum, product } from "../../numeric/vectors.ts";
+import { dot, product, sum } from "../../numeric/vectors.ts";
 import { type Denoised, denoise } from "./denoise.ts";
 import { pieces } from "./pieces.ts";
 import { line, positionsOf, spline } from "./smoothers.ts";

@@ -1,4 +1,4 @@
-import { argMin, clamp, dot, sum, product } from "../../numeric/vectors.ts";
+import { argMin, clamp, dot, product, sum } from "../../numeric/vectors.ts";
 import type { Smoother } from "./probes.ts";
 import { penalised, SPLINE_COUNT, SplineBasis } from "./spline-basis.ts";
 

@@ -1,5 +1,5 @@
 import { clamp, dot, quantile } from "../../numeric/vectors.ts";
-import { type NoiseLevel } from "./noise.ts";
+import type { NoiseLevel } from "./noise.ts";
 import { positionsOf, spline } from "./smoothers.ts";
 
 /** In units of σ: how far a spike stands clear of its four nearest neighbours. */
