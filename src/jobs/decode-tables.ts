@@ -101,6 +101,11 @@ export async function decodeUpload(
     throw malformed(`family is ${quote(family)}, but must be one of ${types.join(", ")}.`);
   }
   const schemas = tableOptions(route, schema, family);
+  for (const [type, settings] of familiesOf(schema)) {
+    const stray = Object.keys(settings).find((name) => upload.options.has(name) && !Object.hasOwn(schemas, name));
+    if (stray)
+      throw malformed(`${quote(stray)} is not an option of family ${family}. Did you mean to set family=${type}?`);
+  }
   const [reading, options] = separate(readOptions(upload.options, schemas), TABLE_ROUTES[route].reading);
   validate(ReadingOptions, reading);
   const { decimal } = reading as ReadingOptions;

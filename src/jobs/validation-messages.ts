@@ -57,6 +57,8 @@ function expected(schema: AnySchemaObject): string {
 const tagsOf = (schema: AnySchemaObject): string[] =>
   schema.oneOf.flatMap(({ properties: { type } }: AnySchemaObject) => type.enum ?? type.const);
 
+const meaningOf = ({ description }: AnySchemaObject): string => (description ? ` ${description}` : "");
+
 function unknownField(name: string, schema: AnySchemaObject): string {
   const fields = Object.keys(schema.properties);
   const meant = nearMiss(name, fields);
@@ -65,15 +67,18 @@ function unknownField(name: string, schema: AnySchemaObject): string {
 }
 
 function missingField(name: string, schema: AnySchemaObject, given: object): string {
+  if (schema.discriminator && "model" in given) return "this is a whole reply. Send its `model` alone.";
   const strays = Object.keys(given).filter((key) => !Object.hasOwn(schema.properties ?? {}, key));
   const stray = nearMiss(name, strays.slice(0, 100));
-  const choices = schema.discriminator ? ` Set it to ${anyOf(tagsOf(schema).map(quote))}.` : "";
-  return `the field ${quote(name)} is missing.${stray ? ` Is ${quote(stray)} a misspelling of it?` : choices}`;
+  const field: AnySchemaObject = schema.properties?.[name] ?? {};
+  const choices: string[] | undefined = schema.discriminator ? tagsOf(schema) : field.enum;
+  const mend = choices ? ` Set it to ${anyOf(choices.map(quote))}.` : meaningOf(field);
+  return `the field ${quote(name)} is missing.${stray ? ` Is ${quote(stray)} a misspelling of it?` : mend}`;
 }
 
 function complaint(error: DefinedError): string {
   const { data, parentSchema: schema = {} } = error;
-  const meaning = schema.description ? ` ${schema.description}` : "";
+  const meaning = meaningOf(schema);
   switch (error.keyword) {
     case "additionalProperties":
       return unknownField(error.params.additionalProperty, schema);

@@ -64,6 +64,8 @@ function findSeparator(head: string): string {
 
 /** Finds the separator and the header in a file's first lines. */
 export function findLayout(head: string): Layout {
+  if (/^\s*\{\s*"/.test(head))
+    throw malformed("The table is JSON. Send it as the body, with content-type application/json.");
   const separator = findSeparator(head);
   const rows = splitRows(head, separator);
   const filled = rows.filter((cells) => extent(cells) > 0);

@@ -32,6 +32,10 @@ describe("columns' uses", () => {
     ["ignore=b", "y,a\n1,2\n", 'no column "b" for `ignore`'],
     ["target=y&candidates=y,a", "y,a\n1,2\n", "two uses"],
     ["traget=a", "y,a\n1,2\n", 'Did you mean "target"?'],
+    ["task=density", "a\n1\n", "Did you mean to set family=wavelet?"],
+    ["family=wavelet", "a\n1\n", '"task" is missing. Set it to "regression" or "density"'],
+    ["family=boxes", "a\n1\n", '"domain" is missing. [[low, high], [low, high]]'],
+    ["", '{\n"samples": {"y": [1, 2]}\n}\n', "The table is JSON"],
     ["x=a", "y,a\n1,2\n", "`x` has no meaning"],
     ["", "y\n1\n", "no column left"],
     ["", "y,a,day\n1,2,2024-01-02\n", 'Column "day", row 1 is "2024-01-02"'],
@@ -121,6 +125,11 @@ describe("a second table", () => {
     const sent = await form({ model: file(JSON.stringify(stump)), at: file("b,a,y\n1,2,0\n") });
     expect(await detailOf("predict", ...sent)).toContain("List them in `x`");
     expect(await requestOf("predict?x=a,b", ...sent)).toEqual({ model: stump, at: { parts: [[2], [1]] } });
+  });
+
+  test("needs the model, not the whole reply", async () => {
+    const sent = await form({ model: JSON.stringify({ weights: {}, model: stump }), at: file("a,b\n1,2\n") });
+    expect(await detailOf("predict", ...sent)).toContain("Send its `model` alone");
   });
 
   test("may not lose rows where no note could say so", async () => {
