@@ -22,7 +22,7 @@ describe("options", () => {
     ["classes=1,01,true,cat", { family: { classes: [1, "01", true, "cat"] } }],
     ["family=intervals&count=2&at=0.5", { family: { count: 2 }, at: [0.5] }],
     ["family=intervals&count=1,2", { family: { count: [1, 2] } }],
-    ["family=wavelet&task=density&domain=0,null", { family: { domain: [0, null] } }],
+    ["family=wavelet&task=density&x=a&domain=0,null", { family: { domain: [0, null] } }],
     ["family=boxes&domain=0,1,2,3", { family: { domain: JSON.parse("[[0,1],[2,3]]") } }],
   ])("?%s", async (query, fields) => {
     expect((await decode(`aggregate?${query}`, CSV)).request).toMatchObject(fields);
@@ -107,15 +107,15 @@ describe("forms", () => {
 });
 
 test("a large body is freed only if no column lies in it", async () => {
-  const columns = { y: new Float64Array(1.5e6).fill(0.5), a: new Float64Array(1.5e6), b: new Float64Array(1.5e6) };
+  const columns = { y: new Float64Array(3e6).fill(0.5), a: new Float64Array(3e6), b: new Float64Array(3e6) };
   const contentType = "application/vnd.apache.arrow.stream";
   for (const [maxBatchRows, freed] of [
-    [1.5e6, false],
+    [3e6, false],
     [1e6, true],
   ]) {
     const body = tableToIPC(tableFromArrays(columns, { maxBatchRows }), {});
     const job = { route: "aggregate", query: "family=stumps", body, contentType, limits: DEFAULT_LIMITS };
     const { samples } = (await decodeRequest(job)).request;
-    expect([body.length === 0, samples.y.at(-1), samples.x.parts[1].length]).toEqual([freed, 0.5, 1.5e6]);
+    expect([body.length === 0, samples.y.at(-1), samples.x.parts[1].length]).toEqual([freed, 0.5, 3e6]);
   }
 });

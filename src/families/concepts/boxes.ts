@@ -1,5 +1,6 @@
 import { type BoxesFamily, type BoxesModel, DEFAULT_RESOLUTION } from "../../contract/families/concepts.ts";
-import { axesOf, gridSet, withinStrips } from "./grid.ts";
+import { withWorkspace } from "../../numeric/workspace.ts";
+import { axesOf, columnSums, gridSet, withinStrips } from "./grid.ts";
 import { bestRun, type Run } from "./line.ts";
 import type { RegionOf, Shape } from "./shape.ts";
 
@@ -20,6 +21,15 @@ function bestBox(gains: Float64Array, side: number): { left: number; right: numb
   return best;
 }
 
+/** The gain of that box alone, which the bounds ask for a thousand times. */
+function boxMaximum(gains: Float64Array, side: number): number {
+  return withWorkspace(8 * (side + 1) ** 2 + 256, (workspace) => {
+    const sums = workspace.floats(side * (side + 1));
+    sums.set(columnSums(gains, side));
+    return workspace.kernels.bestBoxSum(sums.byteOffset, side, workspace.floats(side + 1).byteOffset);
+  });
+}
+
 export const boxes: Shape<BoxesFamily, Box> = {
   features: () => 2,
   cheaper: "lower `resolution`",
@@ -29,7 +39,7 @@ export const boxes: Shape<BoxesFamily, Box> = {
     const [across, up] = axes.map(({ edges }) => edges);
     const set = gridSet<Box>(axes, {
       work: 2 * resolution ** 3,
-      maximum: (gains) => bestBox(gains, resolution).rows.gain,
+      maximum: (gains) => boxMaximum(gains, resolution),
       best(gains) {
         const { left, right, rows } = bestBox(gains, resolution);
         const box: Box["box"] = [

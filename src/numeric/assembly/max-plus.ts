@@ -19,6 +19,29 @@ export function bestRunsSum(gains: usize, count: i32, runs: i32, states: usize):
   return load<f64>(end - (runs & 1 ? 16 : 8));
 }
 
+/**
+ * The largest sum over a box of a square grid. `sums` has each column's running sums, side + 1 from 0, and `runs` is as
+ * many numbers of scratch. For each bottom, Kadane's scan goes across the columns for two tops at a time.
+ */
+export function bestBoxSum(sums: usize, side: i32, runs: usize): f64 {
+  const stride = (<usize>(side + 1)) << 3;
+  const zero = f64x2.splat(0);
+  let best = zero;
+  for (let bottom = 0; bottom < side; bottom++) {
+    memory.fill(runs, 0, stride);
+    for (let column = sums; column < sums + <usize>side * stride; column += stride) {
+      const below = v128.load64_splat(column + ((<usize>bottom) << 3));
+      for (let top = side - 1; top >= bottom; top -= 2) {
+        const at = (<usize>top) << 3;
+        const run = f64x2.pmax(f64x2.add(v128.load(runs + at), f64x2.sub(v128.load(column + at), below)), zero);
+        v128.store(runs + at, run);
+        best = f64x2.pmax(best, run);
+      }
+    }
+  }
+  return max(f64x2.extract_lane(best, 0), f64x2.extract_lane(best, 1));
+}
+
 /** target[i] = max(target[i], from[i] + gains[i]), for ascending i. `target` may lie two or more entries after `from`. */
 export function relax(target: usize, from: usize, gains: usize, count: i32): void {
   const end = (<usize>count) << 3;
