@@ -8,7 +8,7 @@ try {
   const page = await browser.newPage({ viewport: { width: 1280, height: 900 }, deviceScaleFactor: 1.5 });
   await page.goto(service.url);
   await settled(page);
-  const { y, height } = await page.locator("#options").boundingBox();
+  const { y, height } = await page.locator("#notes").boundingBox();
   await page.screenshot({
     path: "docs/playground.png",
     fullPage: true,

@@ -7,6 +7,7 @@ import { meanUpper, uniformUpper } from "../../src/bounds/uniform.ts";
 import { DEFAULT_LIMITS } from "../../src/contract/limits.ts";
 import { predictions } from "../../src/families/predictions/index.ts";
 import { mean } from "../../src/numeric/vectors.ts";
+import { cutIntoBlocks } from "../../src/weights/blocks.ts";
 import { trainingOn } from "../../src/weights/objective.ts";
 import { LOSS_CASES, mapColumns, population, requestFor } from "../support/losses.ts";
 import { draws, times } from "../support/random.ts";
@@ -14,6 +15,7 @@ import { draws, times } from "../support/random.ts";
 vi.mock("../../src/bounds/binomial.ts", { spy: true });
 vi.mock("../../src/bounds/capped.ts", { spy: true });
 vi.mock("../../src/bounds/uniform.ts", { spy: true });
+vi.mock("../../src/weights/blocks.ts", { spy: true });
 vi.mock("../../src/weights/objective.ts", { spy: true });
 afterEach(() => vi.resetAllMocks());
 
@@ -93,10 +95,10 @@ describe("the simulations catch a bound that is broken on purpose", () => {
 
   test("stages that train on the rows they test", async () => {
     const original = await vi.importActual("../../src/weights/objective.ts");
-    const everyBlock = new Map();
-    const leaky = (table, blocks, ...rest) => {
-      everyBlock.set(table, new Set([...(everyBlock.get(table) ?? []), ...blocks]));
-      return original.trainingOn(table, [...everyBlock.get(table)], ...rest);
+    const leaky = (table, _blocks, ...rest) => {
+      const { calls, results } = vi.mocked(cutIntoBlocks).mock;
+      const everyBlock = results.flatMap(({ value }, call) => (calls[call][0] === table ? value : []));
+      return original.trainingOn(table, everyBlock, ...rest);
     };
     expectCaught(
       () => countMisses(squared, noise, { range: [0, 1] }, { rows: 100 }),
