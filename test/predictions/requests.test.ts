@@ -144,6 +144,12 @@ describe("a reply explains itself", () => {
     expect((second.risk.upper - second.risk.estimate) / (first.risk.upper - first.risk.estimate)).toBeCloseTo(0.5, 1);
   });
 
+  test("with the name of a candidate whose rare glitch spoils the blend", async () => {
+    const notesOn = async (glitch) => (await aggregate(supplied(y, { a, glitch }, { range: [-900, 900] }))).notes;
+    expect((await notesOn(b.with(9, 800))).find(({ code }) => code === "rare-glitch").message).toMatch(/"glitch"/);
+    expect(codes({ notes: await notesOn(b) })).not.toContain("rare-glitch");
+  });
+
   test("with the name of a wild candidate that sets the cap", async () => {
     const { notes, risk } = await aggregate(supplied(y, { a, b, glitch: a.with(9, 50) }));
     expect(notes.find(({ code }) => code === "wild-candidate").message).toMatch(/"glitch"/);

@@ -1,6 +1,7 @@
 import type { Note } from "../../contract/building-blocks.ts";
 import { counted, quote } from "../../contract/problem.ts";
-import { argMax, mean, standardDeviation } from "../../numeric/vectors.ts";
+import { argMax, argMin, mean, standardDeviation, sum } from "../../numeric/vectors.ts";
+import { drawsIn, risksOn } from "../../weights/blocks.ts";
 import { correctLinearly } from "../../weights/linear.ts";
 import { trainingOn } from "../../weights/objective.ts";
 import { stagesFor } from "../../weights/recipe.ts";
@@ -47,6 +48,25 @@ function rangeNotes({ layout, plan, evidence }: Study, upper: number, estimate: 
   ];
 }
 
+const DRAWS_FOR_GLITCH = 50;
+
+/** A stage cannot avoid a fault that none of its own rows shows, so a candidate that is wild on a few rows keeps weight. */
+function glitchNotes({ table, training, evidence }: Study, { progressive, weights }: Fit): Note[] {
+  if (!progressive || weights.length > table.count || drawsIn(training) < DRAWS_FOR_GLITCH) return [];
+  const risks = risksOn(training);
+  const culprit = argMax(risks.map((risk, j) => weights[j] ** 2 * risk));
+  const total = risks[culprit] * drawsIn(training);
+  const isOnFewRows = sum(training.map(({ sumsOfSquares }) => sumsOfSquares[culprit])) > total ** 2 / 5;
+  const least = risks[argMin(risks)];
+  if (!(isOnFewRows && least > 0 && weights[culprit] ** 2 * risks[culprit] > 2 * least)) return [];
+  return [
+    {
+      code: "rare-glitch",
+      message: `Candidate ${quote(evidence.names[culprit])} is far off on a few rows. The fits that did not see them gave it weight, which makes the blend worse than the best candidate here. Mend that model; method "stacking" would drop it.`,
+    },
+  ];
+}
+
 const DRAWS_FOR_LINEAR = 500;
 const TRIAL_PENALTIES = [12, 1.2];
 
@@ -79,5 +99,5 @@ function linearNotes({ table, plan, training, evidence }: Study, { progressive }
 export function advise(study: Study, fit: Fit, upper: number | string, estimate: Estimate | undefined): Note[] {
   const onBound =
     typeof upper === "string" ? [] : [...cappedNotes(study), ...(estimate ? rangeNotes(study, upper, estimate) : [])];
-  return [...onBound, ...linearNotes(study, fit)];
+  return [...onBound, ...glitchNotes(study, fit), ...linearNotes(study, fit)];
 }

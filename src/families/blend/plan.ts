@@ -27,7 +27,7 @@ export interface Plan {
   seed: number;
 }
 
-export const MOST_LINEAR_CANDIDATES = 1000;
+const MOST_LINEAR_CANDIDATES = 1000;
 
 export const isStagewise = (method: MethodName): method is "progressive" | "linear" =>
   method === "progressive" || method === "linear";
