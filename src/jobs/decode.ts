@@ -11,7 +11,7 @@ import { decodeText } from "../tables/text.ts";
 import { gunzip } from "../tables/unpack.ts";
 import { type Decoded, decodeUpload, type Upload } from "./decode-tables.ts";
 import { wantsCsv } from "./encode.ts";
-import type { Job } from "./job.ts";
+import { type Job, LARGEST_REUSED_BYTES } from "./job.ts";
 import { ROUTES } from "./routes.ts";
 import { validate } from "./validate.ts";
 
@@ -81,7 +81,8 @@ export async function decodeRequest(job: Job): Promise<Decoded> {
     ? { table: { bytes, format }, options: new URLSearchParams(query) }
     : sortParts(readForm(bytes, contentType), route, schema, query, limits);
   const decoded = await decodeUpload(route, schema, upload, limits);
-  releaseBody(bytes, decoded.request);
+  // A smaller body's memory may take the next one.
+  if (bytes.buffer.byteLength > LARGEST_REUSED_BYTES) releaseBody(bytes, decoded.request);
   // A reply of bare predictions has no note to say that they no longer line up with the file.
   if ((route === "predict" || wantsCsv(job)) && decoded.notes.some(({ code }) => code === EMPTY_ROWS)) {
     throw unprocessable("The table has rows of empty cells, which can get no prediction. Remove them.");

@@ -1,8 +1,5 @@
 import { MessageChannel } from "node:worker_threads";
 
-// A smaller body is not worth the search, and its memory may take the next body.
-const LARGEST_KEPT = 64 * 2 ** 20;
-
 /** Whether a typed column of the request lies in `buffer`. Only a group's `parts` is an array of columns. */
 function views(value: unknown, buffer: ArrayBufferLike): boolean {
   if (ArrayBuffer.isView(value)) return value.buffer === buffer;
@@ -10,9 +7,9 @@ function views(value: unknown, buffer: ArrayBufferLike): boolean {
   return typeof value === "object" && value !== null && Object.values(value).some((part) => views(part, buffer));
 }
 
-/** Frees a large body once its columns have been copied out, before the computation takes memory of its own. */
+/** Frees a body once its columns have been copied out, before the computation takes memory of its own. */
 export function releaseBody({ buffer }: Uint8Array, request: object): void {
-  if (buffer.byteLength <= LARGEST_KEPT || views(request, buffer)) return;
+  if (views(request, buffer)) return;
   // Memory that is transferred to a closed port is freed at once, with no wait for the garbage collector.
   const { port1 } = new MessageChannel();
   port1.close();
