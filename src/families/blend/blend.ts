@@ -54,7 +54,7 @@ function runStudy(study: Study): Blend {
     weights: Object.fromEntries(evidence.names.map((name, j) => [name, fit.weights[j]])),
     ...(plan.method === "linear" && { intercept: interceptOf(study, fit.weights) }),
     risk: riskReport(estimates, certificate, typeof upper === "string" ? upper : boundToUser(upper), terms),
-    comparison: compare(study, fit, risks, estimator, terms),
+    comparison: compare(study, fit, risks, estimator, terms, allowance),
     rademacher:
       typeof local === "string"
         ? noRademacher(local)

@@ -3,7 +3,7 @@ import type { Comparison } from "../../contract/aggregate-reply.ts";
 import { quote } from "../../contract/problem.ts";
 import { argMin } from "../../numeric/vectors.ts";
 import { guarantee, roundedDown, roundedUp, type Terms } from "../report.ts";
-import { allowanceFor, cappingOf, whyUnbounded } from "./certify.ts";
+import { cappingOf, whyUnbounded } from "./certify.ts";
 import type { Estimator } from "./estimate.ts";
 import type { Fit } from "./fit.ts";
 import type { Study } from "./study.ts";
@@ -20,14 +20,22 @@ function certifiedExcess(study: Study, { progressive }: Fit): number | string {
   return widen(excessUpper(progressive.game, rivals, lossesOf, -Math.log(delta)));
 }
 
-export function compare(study: Study, fit: Fit, risks: Float64Array, estimator: Estimator, terms: Terms): Comparison {
+/** `allowance` is what rounding can add to a loss, in units of the cap. */
+export function compare(
+  study: Study,
+  fit: Fit,
+  risks: Float64Array,
+  estimator: Estimator,
+  terms: Terms,
+  allowance: number,
+): Comparison {
   const { plan, layout, evidence, scoring } = study;
   const against = plan.baseline ?? argMin(risks);
   const excess = certifiedExcess(study, fit);
   const estimate = estimator.estimate(scoring.member(against, { start: 0, end: layout.draws.count }));
   const altered = evidence.alterations?.length ? ` (${evidence.alterations.join(" and ")} as in the blend)` : "";
   const rival = (plan.baseline === undefined ? "the truly best candidate" : quote(evidence.names[against])) + altered;
-  const upper = typeof excess === "string" ? null : (excess + allowanceFor(study, fit)) * layout.cap;
+  const upper = typeof excess === "string" ? null : (excess + allowance) * layout.cap;
   const claim = (bound: number): string =>
     bound < 0
       ? `is below that of ${rival} by at least ${roundedDown(-bound)}`

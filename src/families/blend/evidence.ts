@@ -5,6 +5,8 @@ import type { Shape } from "../../losses/loss.ts";
 export interface Decisions {
   /** 1 where the served blend picks a wrong class. */
   errors(weights: Float64Array): Float64Array;
+  /** 1 where a candidate on its own picks a wrong class. */
+  ownErrors(candidate: number): Float64Array;
   /** 1 − the probability that a candidate gives to the true class. */
   doubts(candidate: number): Float64Array;
   /** Whether the candidate gives only labels, by construction, so that its doubts are its errors. */

@@ -3,6 +3,7 @@ import { DEFAULT_DELTA, DEFAULT_DRAWS } from "../../contract/building-blocks.ts"
 import { quote, quoteSome, unprocessable } from "../../contract/problem.ts";
 import { normalise } from "../../numeric/vectors.ts";
 import { refuseUnused } from "../family.ts";
+import { DEFAULT_HOLDOUT_SHARE } from "../holdout.ts";
 import type { Evidence } from "./evidence.ts";
 
 export type BlendOptions = Pick<
@@ -122,7 +123,7 @@ export function makePlan(evidence: Evidence, options: BlendOptions): Plan {
     unbounded: whyUnbounded(evidence, options.design),
     prior: readPrior(options.prior, evidence.names),
     temperature: options.temperature ?? 1,
-    holdoutShare: options.holdoutShare ?? 0.5,
+    holdoutShare: options.holdoutShare ?? DEFAULT_HOLDOUT_SHARE,
     delta: options.delta ?? DEFAULT_DELTA,
     signVectors: options.draws ?? DEFAULT_DRAWS,
     baseline: findBaseline(options.baseline, evidence.names),

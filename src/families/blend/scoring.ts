@@ -3,7 +3,6 @@ import { sum } from "../../numeric/vectors.ts";
 import { type Block, drawsIn, risksOn } from "../../weights/blocks.ts";
 import { clippedLosses } from "../../weights/linear.ts";
 import { type LossTable, lengthOf, type Span } from "../../weights/loss-table.ts";
-import { allOn } from "../../weights/objective.ts";
 import type { Draws } from "./draws.ts";
 import type { Decisions } from "./evidence.ts";
 
@@ -30,7 +29,11 @@ export const convexScoring = (table: LossTable): Scoring => ({
   isBinary: false,
 });
 
-export function decisionScoring({ errors, doubts, isHard }: Decisions, draws: Draws, count: number): Scoring {
+export function decisionScoring(
+  { errors, ownErrors, doubts, isHard }: Decisions,
+  draws: Draws,
+  count: number,
+): Scoring {
   // In the order of the draws, since each fold and block asks for its own part.
   const everyDraw = { start: 0, end: draws.count };
   const remembered = (
@@ -42,7 +45,7 @@ export function decisionScoring({ errors, doubts, isHard }: Decisions, draws: Dr
       return columns[candidate].subarray(start, end);
     };
   };
-  const member = remembered((candidate) => errors(allOn(candidate, count)));
+  const member = remembered(ownErrors);
   const doubt = remembered(doubts);
   return {
     served: (weights, span) => draws.means(errors(weights), span),

@@ -1,8 +1,8 @@
-import { clamp } from "../../numeric/vectors.ts";
 import type { Workspace } from "../../numeric/workspace.ts";
 import { type Block, cutIntoBlocks } from "../../weights/blocks.ts";
 import { type LossTable, lengthOf, type Span } from "../../weights/loss-table.ts";
 import { MOST_BLOCKS } from "../../weights/recipe.ts";
+import { heldOutCount } from "../holdout.ts";
 import type { Evidence } from "./evidence.ts";
 import { type Layout, layOut } from "./layout.ts";
 import { loadTable } from "./load-table.ts";
@@ -29,7 +29,7 @@ export function prepareStudy(workspace: Workspace, evidence: Evidence, plan: Pla
   const { draws, setAside } = layout;
   const { decisions } = evidence;
   const canHoldOut = plan.certificate === "holdout" && draws.count > 1;
-  const split = draws.count - (canHoldOut ? clamp(Math.round(plan.holdoutShare * draws.count), 1, draws.count - 1) : 0);
+  const split = draws.count - (canHoldOut ? heldOutCount(plan.holdoutShare, draws.count) : 0);
   const cut = (span: Span, most: number): Block[] =>
     lengthOf(span) > 0 ? cutIntoBlocks(table, span, Math.min(most, lengthOf(span))) : [];
   return {

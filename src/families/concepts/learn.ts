@@ -1,7 +1,8 @@
 import { binomialUpper } from "../../bounds/binomial.ts";
 import type { RademacherBounds } from "../../bounds/rademacher.ts";
 import { Random } from "../../numeric/random.ts";
-import { argMin, clamp, indices, sum } from "../../numeric/vectors.ts";
+import { argMin, indices, sum } from "../../numeric/vectors.ts";
+import { heldOutCount } from "../holdout.ts";
 import { type Fit, fitSet, type Judge } from "./fit.ts";
 import type { Options } from "./options.ts";
 import { type Labelled, pickRows } from "./samples.ts";
@@ -96,7 +97,7 @@ export function learnWithHoldout<Region>(
   { holdoutShare, delta }: Options,
 ): Learned<Region> {
   const count = rows.labels.length;
-  const heldOut = clamp(Math.round(holdoutShare * count), 1, count - 1);
+  const heldOut = heldOutCount(holdoutShare, count);
   const [training, tested] = splitter(rows, seed)(0, heldOut);
   const { fit } = choose(sets, judge, training, seed);
   const errors = sum(judge.mistakes(fit.concept, tested));

@@ -4,6 +4,7 @@ import type { ConceptFamily } from "../../contract/families/concepts.ts";
 import { unprocessable } from "../../contract/problem.ts";
 import { isRegular } from "../design.ts";
 import { refuseUnused } from "../family.ts";
+import { DEFAULT_HOLDOUT_SHARE } from "../holdout.ts";
 import type { Samples } from "./samples.ts";
 import type { Points } from "./shape.ts";
 
@@ -57,6 +58,6 @@ export function readOptions(request: AggregateRequest<ConceptFamily>, samples: S
   if (request.design === "fixed" && !("count" in family && Array.isArray(family.count)))
     refuseUnused(request, ["draws"], "for a fixed design");
 
-  const { holdoutShare = 0.5, delta = DEFAULT_DELTA, draws = DEFAULT_DRAWS } = request;
+  const { holdoutShare = DEFAULT_HOLDOUT_SHARE, delta = DEFAULT_DELTA, draws = DEFAULT_DRAWS } = request;
   return { certificate, holdoutShare, delta, signVectors: draws, fixedBecause };
 }

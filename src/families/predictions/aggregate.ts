@@ -45,11 +45,11 @@ function settingsOf(request: Request, { classes, loss }: Target, columns: Column
 }
 
 function decisionsOf(candidates: Candidates, y: Float64Array): Decisions {
+  const errorsOf = (cells: Float64Array): Float64Array =>
+    y.map((label, row) => Number(likeliestClass(cells, y.length, row) !== label));
   return {
-    errors(weights): Float64Array {
-      const cells = candidates.blend(weights);
-      return y.map((label, row) => Number(likeliestClass(cells, y.length, row) !== label));
-    },
+    errors: (weights) => errorsOf(candidates.blend(weights)),
+    ownErrors: (candidate) => errorsOf(candidates.values(candidate)),
     doubts: (candidate) =>
       likelihoods(candidates.values(candidate), y).map((likelihood) => Math.max(0, 1 - likelihood)),
     isHard: (candidate) => candidates.list[candidate].isHard,
